@@ -1,0 +1,35 @@
+"""Look at and cut up motion capture. Samples and frames count from 0 here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mocaviewer.errors import MocaviewerError as MocaviewerError
+    from mocaviewer.io.loading import load as load
+    from mocaviewer.io.saving import save as save
+    from mocaviewer.model import Recording as Recording
+    from mocaviewer.segmentation import propose_cuts as propose_cuts
+    from mocaviewer.video import open_video as open_video
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `import mocaviewer` and `--help` cost nothing.
+_HOMES = {
+    "MocaviewerError": "errors",
+    "Recording": "model",
+    "load": "io.loading",
+    "open_video": "video",
+    "propose_cuts": "segmentation",
+    "save": "io.saving",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mocaviewer' has no attribute {name!r}")
+    return getattr(import_module(f"mocaviewer.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(_HOMES)

@@ -1,0 +1,1 @@
+"""What researchers compute from recordings."""

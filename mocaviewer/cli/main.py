@@ -1,0 +1,60 @@
+"""The `mocaviewer` command. Only the chosen command's module is imported, so `--help` is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mocaviewer import __version__
+from mocaviewer.errors import MocaviewerError
+
+# Each is a module here with `configure(parser)` and `run(args)`, which may return an exit status.
+COMMANDS = {
+    "view": "open a folder or a recording in the window (the default)",
+    "demo": "generate a small synthetic dataset and open it",
+    "info": "describe a recording or a folder",
+    "propose": "propose cuts",
+    "check": "list suspect cuts and labels",
+    "export": "write cuts, instances, clips or a copy in another format",
+    "stats": "compute statistics per action",
+    "sync": "find each video's offset from its motion",
+    "agree": "measure how well annotators agree",
+    "team": "import annotations, rename labels, check submissions",
+    "recognize": "train and test action recognition",
+    "experiment": "plan, run and analyse a similarity experiment",
+    "doctor": "check the display, OpenGL, codecs and libraries",
+}
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mocaviewer",
+        usage="mocaviewer [PATH] [--screenshot OUT.png]\n       mocaviewer COMMAND [--help] ...",
+        description="Look at and cut up motion capture. Samples, frames and instances count from 1.",
+        epilog="commands:\n" + "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"mocaviewer {__version__}")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] in (["-h"], ["--help"], ["--version"]):
+        _overview().parse_args(words[:1])
+    name = words.pop(0) if words and words[0] in COMMANDS else "view"
+    command = import_module(f"mocaviewer.cli.{name}")
+    parser = argparse.ArgumentParser(prog=f"mocaviewer {name}", description=COMMANDS[name])
+    command.configure(parser)
+    try:
+        return int(command.run(parser.parse_args(words)) or 0)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; keep Python from complaining at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (MocaviewerError, OSError) as error:
+        print(f"mocaviewer: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

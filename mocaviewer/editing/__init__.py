@@ -1,0 +1,1 @@
+"""The open document: edits, undo, autosave and the playback clock. No Qt."""

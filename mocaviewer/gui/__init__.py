@@ -1,0 +1,1 @@
+"""The window. The only importer of Qt, pyqtgraph and vispy."""

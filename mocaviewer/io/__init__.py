@@ -1,0 +1,1 @@
+"""Files in, files out. Everything is checked and converted here and nowhere else."""

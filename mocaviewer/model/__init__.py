@@ -1,0 +1,31 @@
+"""Immutable values. Millimetres, Z up, NaN for missing, samples from 0."""
+
+from mocaviewer.model.annotation import Annotation, Event, EventTier, Interval, IntervalTier
+from mocaviewer.model.arrays import Floats, Image, Ints
+from mocaviewer.model.cuts import INDEX_TIER, CutTier, Instance
+from mocaviewer.model.recording import Channel, Recording
+from mocaviewer.model.setup import Calibration, Camera, Cleanup, Setup
+from mocaviewer.model.skeleton import Skeleton
+from mocaviewer.model.timemap import TimeMap
+
+__all__ = [
+    "INDEX_TIER",
+    "Annotation",
+    "Calibration",
+    "Camera",
+    "Channel",
+    "Cleanup",
+    "CutTier",
+    "Event",
+    "EventTier",
+    "Floats",
+    "Image",
+    "Instance",
+    "Interval",
+    "IntervalTier",
+    "Ints",
+    "Recording",
+    "Setup",
+    "Skeleton",
+    "TimeMap",
+]

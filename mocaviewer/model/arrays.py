@@ -1,0 +1,26 @@
+"""Array types, and the small array operations that every layer needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Image = NDArray[np.uint8]
+
+
+def runs(mask: NDArray[np.bool_]) -> Ints:
+    """(runs, 2) start and exclusive stop of each stretch of True."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def bridge_gaps(values: Floats) -> Floats:
+    """A float64 copy with NaN replaced by straight lines along axis 0. An empty column becomes 0."""
+    bridged = np.array(values, dtype=np.float64, order="C")
+    columns = bridged.reshape(len(bridged), -1)
+    missing = np.isnan(columns)
+    for k in np.flatnonzero(missing.any(axis=0)):
+        gap, known = np.flatnonzero(missing[:, k]), np.flatnonzero(~missing[:, k])
+        columns[gap, k] = np.interp(gap, known, columns[known, k]) if len(known) else 0.0
+    return bridged

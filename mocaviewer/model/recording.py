@@ -1,0 +1,183 @@
+"""A recording: marker positions with their annotation, cameras and skeleton."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mocaviewer.errors import InputError
+from mocaviewer.model.annotation import Annotation, Event, Tier
+from mocaviewer.model.arrays import Floats, Ints
+from mocaviewer.model.cuts import CutTier, Instance
+from mocaviewer.model.setup import MAX_CAMERAS, Camera, Setup
+from mocaviewer.model.skeleton import Skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    """A signal that is not a marker. `values` is (n,) or (n, 3); its first row is at 0 s."""
+
+    name: str
+    values: Floats
+    rate: float
+    unit: str = ""
+    kind: Literal["analog", "model", "video"] = "analog"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Recording:
+    """Motion capture and what is known about it. The `with_` methods return changed copies.
+
+    Attributes
+    ----------
+    positions : (samples, markers, 3), read-only
+        Millimetres, Z up, NaN where missing. A recording of video alone has no markers.
+    marker_names
+        Distinct names; with several subjects, "subject:marker".
+    rate
+        Samples per second.
+    path
+        The file it was read from.
+    first_frame
+        The source's own number, from 0, for sample 0. Cropped C3D trials do not start at 0.
+    source_events, found_cameras, found_skeleton
+        What the source and its dataset provide, before any choice in `setup`.
+    notes
+        What a person should know about the file, such as that it is truncated.
+    """
+
+    positions: Floats
+    marker_names: tuple[str, ...]
+    rate: float
+    annotation: Annotation = Annotation()  # noqa: RUF009  (immutable)
+    setup: Setup = Setup()  # noqa: RUF009
+    path: Path | None = None
+    first_frame: int = 0
+    channels: tuple[Channel, ...] = ()
+    source_events: tuple[Event, ...] = ()
+    found_cameras: tuple[Camera, ...] = ()
+    found_skeleton: Skeleton = Skeleton()  # noqa: RUF009
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        positions = np.asarray(self.positions)
+        if positions.dtype.kind != "f":
+            positions = positions.astype(np.float64)
+        if positions.flags.writeable:
+            positions = positions.view()
+            positions.flags.writeable = False
+        object.__setattr__(self, "positions", positions)
+        object.__setattr__(self, "marker_names", tuple(self.marker_names))
+        if positions.shape[1:] != (len(self.marker_names), 3) or not len(positions):
+            raise InputError(
+                f"positions must have shape (samples, {len(self.marker_names)}, 3), not {positions.shape}"
+            )
+        if not 0 < self.rate < np.inf:
+            raise InputError(f"the rate must be a positive number, not {self.rate}")
+        if self.index.cuts and self.index.cuts[-1] >= len(positions):
+            raise InputError(f"a cut lies past the last of the recording's {len(positions)} samples")
+
+    def __repr__(self) -> str:
+        return (
+            f"<Recording {self.name}: {self.sample_count} samples at {self.rate:g} Hz, "
+            f"{len(self.marker_names)} markers, {len(self.index.cuts)} cuts>"
+        )
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else "untitled"
+
+    @property
+    def sample_count(self) -> int:
+        return len(self.positions)
+
+    @property
+    def duration(self) -> float:
+        return self.sample_count / self.rate
+
+    @property
+    def index(self) -> CutTier:
+        return self.annotation.index
+
+    @property
+    def cuts(self) -> Ints:
+        """Instance k is samples `cuts[k]` to `cuts[k + 1]`, both included."""
+        return np.array(self.index.cuts, dtype=np.int64)
+
+    @property
+    def labels(self) -> list[str]:
+        """One label per instance, or none at all if nothing is labelled."""
+        return list(self.index.instance_labels) if self.index.labels else []
+
+    @property
+    def instances(self) -> list[Instance]:
+        return self.index.instances
+
+    @property
+    def events(self) -> list[Event]:
+        """The source's events and the annotation's, in order of time."""
+        placed = (event for tier in self.annotation.event_tiers for event in tier.items)
+        return sorted([*self.source_events, *placed], key=lambda event: event.sample)
+
+    @property
+    def cameras(self) -> tuple[Camera, ...]:
+        return self.found_cameras if self.setup.cameras is None else self.setup.cameras
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return self.setup.skeleton or self.found_skeleton
+
+    @property
+    def work(self) -> tuple[Annotation, Setup]:
+        """All that a person can change. Two states of one recording are the same if this is."""
+        return self.annotation, self.setup
+
+    def marker_column(self, name: str) -> int:
+        """The column of a marker in `positions`. Letter case matters only if it tells two apart."""
+        if name in self.marker_names:
+            return self.marker_names.index(name)
+        folded = [marker.casefold() for marker in self.marker_names]
+        if folded.count(name.casefold()) != 1:
+            raise InputError(f'{self.name} has no marker "{name}"; it has {", ".join(self.marker_names)}')
+        return folded.index(name.casefold())
+
+    def marker(self, name: str) -> Floats:
+        """(samples, 3) positions of one marker."""
+        return self.positions[:, self.marker_column(name)]
+
+    def with_cuts(self, cuts: ArrayLike) -> Self:
+        """Replace the cuts, given in any order. Labels follow by greatest overlap."""
+        samples = np.asarray(cuts, dtype=np.float64).ravel()
+        wrong = samples[(samples != np.round(samples)) | (samples < 0) | (samples >= self.sample_count)]
+        if len(wrong):
+            raise InputError(
+                f"cuts must be whole samples from 0 to {self.sample_count - 1}, not {wrong[0]:g}"
+            )
+        return self.with_tier(self.index.with_cuts(samples.astype(np.int64).tolist()))
+
+    def with_labels(self, labels: Sequence[str]) -> Self:
+        """Replace the labels, one per instance."""
+        if len(labels) != self.index.instance_count:
+            raise InputError(f"{len(labels)} labels were given for {self.index.instance_count} instances")
+        return self.with_tier(self.index.labelling(dict(enumerate(map(str, labels)))))
+
+    def with_tier(self, tier: Tier) -> Self:
+        return self.with_annotation(self.annotation.with_tier(tier))
+
+    def with_annotation(self, annotation: Annotation) -> Self:
+        return replace(self, annotation=annotation)
+
+    def with_setup(self, **choices: Any) -> Self:
+        return replace(self, setup=replace(self.setup, **choices))
+
+    def with_cameras(self, cameras: Iterable[Camera]) -> Self:
+        chosen = tuple(cameras)
+        if len(chosen) > MAX_CAMERAS:
+            raise InputError(f"a recording can have at most {MAX_CAMERAS} videos, not {len(chosen)}")
+        return self.with_setup(cameras=None if chosen == self.found_cameras else chosen)
+
+    def with_camera(self, position: int, camera: Camera) -> Self:
+        return self.with_cameras(camera if k == position else old for k, old in enumerate(self.cameras))

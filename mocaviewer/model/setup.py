@@ -1,0 +1,65 @@
+"""What a person decided about a recording, apart from its annotation."""
+
+from dataclasses import dataclass
+
+from mocaviewer.model.arrays import Floats
+from mocaviewer.model.skeleton import Skeleton
+
+MAX_CAMERAS = 8
+
+Vector = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """OpenCV's pinhole camera, from the recording's millimetres to pixels of an image of `size`."""
+
+    size: tuple[int, int]
+    matrix: tuple[Vector, Vector, Vector]
+    distortion: tuple[float, ...]
+    rotation: Vector
+    translation: Vector
+    error: float | None = None
+    """Root-mean-square reprojection error in pixels, where it is known."""
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A video of the recording, and how its clock relates to the markers' clock."""
+
+    path: str
+    name: str = ""
+    offset: float = 0.0
+    """Mocap seconds at the video's first frame."""
+    pace: float = 1.0
+    """Mocap seconds per video second; not 1 where the clocks drift."""
+    marks: tuple[tuple[int, int], ...] = ()
+    """(frame, sample) pairs that a person marked as the same instant."""
+    calibration: Calibration | None = None
+    keypoints: str = ""
+    """Path of a file of 2D keypoints to draw over the video."""
+
+    def mocap_seconds(self, video_times: Floats) -> Floats:
+        """When each frame was taken, on the markers' clock."""
+        return self.offset + (video_times - video_times[0]) * self.pace
+
+
+@dataclass(frozen=True)
+class Cleanup:
+    """Corrections applied on top of the source's markers, which never change."""
+
+    fill_gaps_up_to: float = 0.0
+    """Longest gap to fill, in seconds."""
+    removed_markers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Choices stored beside the annotation. None means "as the file or the dataset says"."""
+
+    cameras: tuple[Camera, ...] | None = None
+    skeleton: Skeleton | None = None
+    rate: float | None = None
+    units: str | None = None
+    up: str | None = None
+    cleanup: Cleanup = Cleanup()

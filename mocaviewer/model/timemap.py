@@ -1,0 +1,66 @@
+"""The one mapping between seconds, samples and each camera's frames."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mocaviewer.model.arrays import Floats
+
+# Keeps an instant that lies exactly between two frames from falling either way by rounding.
+_TIE = 1e-7
+
+
+class TimeMap:
+    """Sample 0 is at 0 s. Cameras are given by their position in the recording's `cameras`.
+
+    `frame_seconds` holds each camera's `Camera.mocap_seconds`, or None while its video is not open.
+    """
+
+    def __init__(self, rate: float, sample_count: int, frame_seconds: Sequence[Floats | None] = ()) -> None:
+        self.rate, self.sample_count = rate, sample_count
+        self.frame_seconds = tuple(frame_seconds)
+        self._frame_edges = [None if times is None else self._edges(times) for times in frame_seconds]
+
+    def _edges(self, times: Floats) -> Floats:
+        first, last = np.diff(times)[[0, -1]] if len(times) > 1 else (1 / self.rate,) * 2
+        middles = (times[:-1] + times[1:]) / 2
+        return np.concatenate([[times[0] - first / 2], middles, [times[-1] + last / 2]]) - _TIE
+
+    def seconds(self, sample: float) -> float:
+        return sample / self.rate
+
+    def sample_at(self, seconds: float) -> int:
+        """The nearest sample of the recording."""
+        return self.clamp(round(seconds * self.rate))
+
+    def clamp(self, sample: int) -> int:
+        return min(max(sample, 0), self.sample_count - 1)
+
+    def frame_at(self, camera: int, sample: float) -> int | None:
+        """The frame nearest to `sample`, or None where the video does not cover it."""
+        edges = self._frame_edges[camera]
+        if edges is None:
+            return None
+        frame = int(edges.searchsorted(self.seconds(sample), side="right")) - 1
+        return frame if 0 <= frame < len(edges) - 1 else None
+
+    def frames_at(self, sample: float) -> tuple[int | None, ...]:
+        return tuple(self.frame_at(camera, sample) for camera in range(len(self._frame_edges)))
+
+    def sample_of_frame(self, camera: int, frame: int) -> int:
+        """The sample nearest to a frame. It lies outside the recording if the frame does."""
+        times = self.frame_seconds[camera]
+        if times is None:
+            raise ValueError(f"the video of camera {camera} is not open")
+        return round(float(times[frame]) * self.rate)
+
+    def step_frames(self, sample: int, frames: int, *, default_fps: float = 30.0) -> int:
+        """The sample `frames` video frames away, by the first camera that covers both ends."""
+        target = sample + round(frames * self.rate / default_fps)
+        for camera, times in enumerate(self.frame_seconds):
+            frame = self.frame_at(camera, sample)
+            if times is not None and frame is not None and 0 <= frame + frames < len(times):
+                target = self.sample_of_frame(camera, frame + frames)
+                break
+        # A camera faster than the markers would otherwise never leave the sample.
+        return self.clamp(target if target != sample else sample + int(np.sign(frames)))

@@ -1,0 +1,10 @@
+"""How long work reports on itself."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float], None]
+"""Called with the fraction done, 0 to 1. It may raise `Cancelled`, which the work lets through."""
+
+
+def no_progress(fraction: float) -> None:
+    """The default for callers that do not watch."""

@@ -1,0 +1,87 @@
+import json
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from mocaviewer.cli.main import main
+
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path_factory, monkeypatch):
+    """Keeps settings, caches and rescued edits out of the real user folders."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("MOCAVIEWER_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of real files. Read them in place or copy them; never write there."""
+    folder = os.environ.get("MOCAVIEWER_TEST_DATA", "")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("MOCAVIEWER_TEST_DATA is not set to a folder of real files")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def display():
+    """A private virtual display on Linux, so tests neither need nor disturb a desktop."""
+    if sys.platform != "linux":
+        yield
+        return
+    from pyvirtualdisplay import Display
+
+    screen = Display(size=(1920, 1080))
+    screen.start()
+    os.environ["QT_QPA_PLATFORM"] = "xcb"
+    yield
+    # Xlib ends the process when its server goes, so the display stops only after Qt has.
+    import atexit
+
+    atexit.register(screen.stop)
+
+
+@pytest.fixture(scope="session")
+def qapp(display):
+    from mocaviewer.gui.application import application
+
+    return application()
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process: `cli("info", path, "--json").json`."""
+
+    def run(*words):
+        try:
+            status = main([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+
+from mocaviewer.errors import InputError
+from mocaviewer.model import Event, EventTier, Recording
+
+REC = Recording(np.zeros((50, 2, 3)), ("PALM", "WRIST"), 100, source_events=(Event(9, "strike"),))
+
+
+def test_positions_cannot_be_changed():
+    with pytest.raises(ValueError, match="read-only"):
+        REC.positions[0] = 1
+
+
+def test_cuts_are_sorted_and_the_original_is_untouched():
+    assert REC.with_cuts([30, 10.0, 10]).cuts.tolist() == [10, 30]
+    assert len(REC.cuts) == 0
+
+
+@pytest.mark.parametrize("cut", [-1, 50, 2.5, np.nan])
+def test_impossible_cuts_are_refused(cut):
+    with pytest.raises(InputError, match="whole samples from 0 to 49"):
+        REC.with_cuts([1, cut])
+
+
+def test_events_join_the_sources_and_the_annotations():
+    rec = REC.with_tier(EventTier("touch", items=(Event(3, "on"),)))
+    assert [event.label for event in rec.events] == ["on", "strike"]
+
+
+def test_markers_are_found_in_any_case():
+    assert REC.marker_column("wrist") == 1
+    with pytest.raises(InputError, match="PALM, WRIST"):
+        REC.marker("knee")
