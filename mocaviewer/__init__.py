@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mocaviewer.errors import MocaviewerError as MocaviewerError
+    from mocaviewer.io.instances import load_action as load_action
+    from mocaviewer.io.instances import load_dataset as load_dataset
+    from mocaviewer.io.instances import segment_action as segment_action
     from mocaviewer.io.loading import load as load
     from mocaviewer.io.saving import save as save
     from mocaviewer.model import Recording as Recording
@@ -18,9 +21,12 @@ _HOMES = {
     "MocaviewerError": "errors",
     "Recording": "model",
     "load": "io.loading",
+    "load_action": "io.instances",
+    "load_dataset": "io.instances",
     "open_video": "video",
     "propose_cuts": "segmentation",
     "save": "io.saving",
+    "segment_action": "io.instances",
 }
 __all__ = list(_HOMES)
 

@@ -1,10 +1,122 @@
 """Open a recording of any format, with the work saved for it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
-from mocaviewer.io.mat import read_mat
-from mocaviewer.model import Recording
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.io import sidecar
+from mocaviewer.io.dataset import absolute, find_cameras
+from mocaviewer.io.formats import read_recording
+from mocaviewer.io.index_array import InvalidIndex
+from mocaviewer.io.sidecar import UnreadableWork, Work
+from mocaviewer.io.skeletons import recognise
+from mocaviewer.model import Annotation, Camera, CutTier, Recording, Setup
 
 
-def load(path: Path | str) -> Recording:
-    return read_mat(Path(path))
+@dataclass(frozen=True)
+class Opened:
+    """A recording, with whatever about its files a person has to decide.
+
+    Attributes
+    ----------
+    invalid_index
+        The `.mat`'s index cannot be used; `recording` has no cuts and the error has a repair.
+    unreadable
+        The annotation file could not be read; `recording` is without it.
+    last_saved_index
+        The index as the product last saved it, if the `.mat` has changed since.
+    """
+
+    recording: Recording
+    invalid_index: InvalidIndex | None = None
+    unreadable: UnreadableWork | None = None
+    last_saved_index: CutTier | None = None
+
+
+def load(
+    path: Path | str,
+    *,
+    rate: float | None = None,
+    units: str | None = None,
+    up: str | None = None,
+    videos: Sequence[Path | str] | None = None,
+    annotator: str = "",
+) -> Recording:
+    """Read a recording with its saved cuts, tiers and cameras. Nothing is written.
+
+    Parameters
+    ----------
+    rate, units, up
+        Samples per second, unit of length and vertical axis, where the file lacks or misstates them.
+    videos
+        Use these videos instead of the ones found or remembered.
+    annotator
+        Bring this person's annotation instead of the shared one.
+    """
+    opened = open_recording(path, annotator=annotator, rate=rate, units=units, up=up)
+    if problem := opened.unreadable or opened.invalid_index:
+        raise problem
+    return opened.recording if videos is None else with_videos(opened.recording, videos)
+
+
+def with_videos(rec: Recording, videos: Sequence[Path | str]) -> Recording:
+    """Make these the cameras. One that the recording already has keeps its name and sync."""
+    known = {camera.path: camera for camera in (*rec.found_cameras, *rec.cameras)}
+    paths = dict.fromkeys(map(absolute, videos))
+    if missing := [path for path in paths if not path.is_file() and str(path) not in known]:
+        raise FileError(missing[0], "no such video")
+    return rec.with_cameras(known.get(str(path)) or Camera(str(path), path.stem) for path in paths)
+
+
+def open_recording(path: Path | str, *, annotator: str = "", **choices: Any) -> Opened:
+    """Like `load`, but hands over the problems that the window can put right instead of raising."""
+    source = absolute(path)
+    if not source.is_file():
+        raise FileError(path, "is a folder; name one recording" if source.is_dir() else "no such file")
+    stored, unreadable, invalid = None, None, None
+    setup = Setup()
+    try:
+        shared = sidecar.read_work(sidecar.work_path(source), source)
+        setup = shared[1] if shared else setup
+        stored = _own_work(source, annotator, setup) if annotator else shared
+        setup = stored[1] if stored else setup
+    except UnreadableWork as error:
+        unreadable = error
+    setup = replace(setup, **{name: value for name, value in choices.items() if value is not None})
+    if setup.rate is not None and not 0 < setup.rate < float("inf"):
+        raise InputError(f"the rate must be a positive number, not {setup.rate:g}")
+
+    try:
+        rec = read_recording(source, setup)
+    except InvalidIndex as error:
+        rec = replace(error.recording, found_skeleton=recognise(error.recording.marker_names))
+        invalid = None if annotator else error
+    if rec.marker_names:
+        cameras, notes = find_cameras(source, rec.rate)
+        rec = replace(rec, found_cameras=cameras, notes=rec.notes + notes)
+    rec = replace(rec, setup=setup, path=source)
+    if stored is None:
+        return Opened(rec, invalid, unreadable)
+
+    annotation, last_saved = stored[0], None
+    if holds_own_index(source) and not annotator and not annotation.index.same_cuts_and_labels(rec.index):
+        annotation, last_saved = annotation.with_tier(rec.index), annotation.index
+    if annotation.index.cuts and annotation.index.cuts[-1] >= rec.sample_count:
+        cause = f"has a cut past the {rec.sample_count} samples of {source.name}; was that file replaced?"
+        return Opened(rec, invalid, UnreadableWork(sidecar.work_path(source, annotator), cause))
+    return Opened(rec.with_annotation(annotation), invalid, unreadable, last_saved)
+
+
+def holds_own_index(path: Path) -> bool:
+    """A `.mat` is the authority on its cuts; for other formats the annotation file is."""
+    return path.suffix.lower() == ".mat"
+
+
+def _own_work(source: Path, annotator: str, shared: Setup) -> Work:
+    """A person starts with nothing annotated, and with the shared setup where they chose none."""
+    blank = Annotation(CutTier(annotator=annotator)), Setup()
+    annotation, own = sidecar.read_work(sidecar.work_path(source, annotator), source) or blank
+    chosen = {f.name: getattr(own, f.name) for f in fields(own) if getattr(own, f.name) != f.default}
+    return annotation, replace(shared, **chosen)

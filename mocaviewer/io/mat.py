@@ -1,25 +1,122 @@
-"""MATLAB files with one (samples, 3) variable per marker, as MoCA publishes them."""
+"""Read MATLAB files with one (samples, 3) variable per marker, as MoCA publishes them."""
 
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.io import loadmat
+from scipy.io.matlab import matfile_version
 
-from mocaviewer.model import Annotation, CutTier, Recording, Skeleton
+from mocaviewer.errors import FileError
+from mocaviewer.io import index_array, moca
+from mocaviewer.io.units import NeedsSettings, to_millimetres, to_z_up
+from mocaviewer.model import Annotation, CutTier, Floats, Recording, Setup
 
-MOCA_MARKERS = ("SHOULDER", "ELBOW", "WRIST", "PALM", "IND", "LIT")
+NAME_TABLE = "marker_names"
+"""An n×2 cell of variable and marker, for marker names that MATLAB cannot use as variables."""
+
+RESERVED = ("index", "labels", "rate", "units", NAME_TABLE)
+
+Variables = dict[str, Any]
 
 
-def read_mat(path: Path) -> Recording:
-    variables = loadmat(path)
-    cuts = tuple((variables["index"].ravel().astype(int) - 1).tolist()) if "index" in variables else ()
-    labels = tuple(str(cell[0]) for cell in variables["labels"].ravel()) if "labels" in variables else ()
-    bones = (*zip(MOCA_MARKERS[:4], MOCA_MARKERS[1:5], strict=True), ("PALM", "LIT"))
-    return Recording(
-        np.stack([variables[name] for name in MOCA_MARKERS], axis=1),
-        MOCA_MARKERS,
-        100.0,
-        Annotation(CutTier(cuts=cuts, labels=labels)),
-        path=path,
-        found_skeleton=Skeleton("MoCA", bones, "PALM"),
-    )
+def is_hdf5(path: Path) -> bool:
+    """Whether the file was saved with `-v7.3`."""
+    with path.open("rb") as file:
+        return bool(matfile_version(file)[0] == 2)
+
+
+def read_variables(path: Path) -> Variables:
+    try:
+        if is_hdf5(path):
+            from pymatreader import read_mat as read_hdf5
+
+            return dict(read_hdf5(path))
+        with path.open("rb") as file:
+            return {name: value for name, value in loadmat(file).items() if not name.startswith("__")}
+    except PermissionError as error:
+        raise FileError(path, f"cannot be read: {error.strerror}") from error
+    # scipy raises a different error for nearly every way in which a file can be broken.
+    except Exception as error:
+        advice = "in Octave, save with -v7"
+        raise FileError(path, f"is damaged or is not a MATLAB file ({error}); {advice}") from error
+
+
+def marker_variables(variables: Variables) -> dict[str, str]:
+    """Marker name by variable: the (samples, 3) arrays of the most common length, MoCA's first."""
+    lengths = {
+        name: len(value)
+        for name, value in variables.items()
+        if name not in RESERVED
+        and isinstance(value, np.ndarray)
+        and value.dtype.kind in "fiu"
+        and value.shape[1:] == (3,)
+        and len(value)
+    }
+    counts = Counter(lengths.values())
+    samples = max(counts, key=lambda length: (counts[length], length), default=0)
+    names = [name for name, length in lengths.items() if length == samples]
+    if set(moca.MARKERS) <= set(names):
+        names = [*moca.MARKERS, *(name for name in names if name not in moca.MARKERS)]
+    table = texts(variables.get(NAME_TABLE, ()))
+    renamed = dict(zip(table[::2], table[1::2], strict=False))
+    return {name: renamed.get(name, name) for name in names}
+
+
+def read_mat(path: Path, setup: Setup) -> Recording:
+    return recording_from(read_variables(path), path, setup)
+
+
+def recording_from(variables: Variables, path: Path, setup: Setup) -> Recording:
+    markers = marker_variables(variables)
+    if not markers:
+        held = ", ".join(list(variables)[:8]) or "nothing"
+        raise FileError(path, f"holds no markers, which are samples × 3 arrays; it holds {held}")
+    is_moca = set(moca.MARKERS) <= set(markers)
+    if not is_moca and set(moca.MARKERS) <= set(variables):
+        raise FileError(path, f"{', '.join(moca.MARKERS)} must all be samples × 3 arrays of one length")
+    rate = setup.rate or _rate(variables, path) or (moca.RATE if is_moca else None)
+    units = setup.units or "".join(texts(variables.get("units", ()))).strip() or ("mm" if is_moca else None)
+    if rate is None or units is None:
+        raise NeedsSettings(path, tuple(n for n, v in (("rate", rate), ("units", units)) if v is None))
+
+    positions = np.stack([variables[name] for name in markers], axis=1)
+    positions = np.where(np.isfinite(positions), positions, np.nan)
+    positions = to_z_up(to_millimetres(positions, units), setup.up or "z")
+    bare = Recording(positions, tuple(markers.values()), rate, path=path)
+
+    index, labels = _index(variables, path), tuple(texts(variables.get("labels", ())))
+    if faults := index_array.faults(index, len(positions)):
+        repair = index_array.nearest_valid(index, labels, len(positions))
+        raise index_array.InvalidIndex(path, faults, bare, repair)
+    cuts = tuple((index.astype(np.int64) - 1).tolist())
+    return bare.with_annotation(Annotation(CutTier(cuts=cuts, labels=labels if any(labels) else ())))
+
+
+def _numbers(variables: Variables, name: str, path: Path) -> Floats:
+    values = np.asarray(variables.get(name, ()))
+    if values.size and (values.dtype.kind not in "fiu" or values.size != max(values.shape, default=1)):
+        raise FileError(path, f"`{name}` must be a row or a column of numbers")
+    return values.astype(np.float64).ravel()
+
+
+def _index(variables: Variables, path: Path) -> Floats:
+    return np.empty(0) if variables.get("index") is None else _numbers(variables, "index", path)
+
+
+def _rate(variables: Variables, path: Path) -> float | None:
+    rate = _numbers(variables, "rate", path)
+    if len(rate) and not (len(rate) == 1 and 0 < rate[0] < np.inf):
+        raise FileError(path, "`rate` must be one positive number of samples per second")
+    return float(rate[0]) if len(rate) else None
+
+
+def texts(value: Any) -> list[str]:
+    """The entries of a cell, or the rows of a character matrix without their padding."""
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, np.ndarray) and value.dtype.kind == "U":
+        return [str(row).rstrip() for row in value.ravel()]
+    entries = value.ravel() if isinstance(value, np.ndarray) else value
+    return [" ".join(map(str, np.ravel(entry))) for entry in entries]

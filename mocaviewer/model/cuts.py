@@ -55,6 +55,9 @@ class CutTier:
     def instances(self) -> list[Instance]:
         return list(map(Instance, self.cuts, self.cuts[1:], self.instance_labels))
 
+    def same_cuts_and_labels(self, other: "CutTier") -> bool:
+        return (self.cuts, self.instance_labels) == (other.cuts, other.instance_labels)
+
     def instance_at(self, sample: int) -> int | None:
         """The instance that holds `sample`. A cut belongs to the instance it starts, if any."""
         if not self.instance_count or not self.cuts[0] <= sample <= self.cuts[-1]:

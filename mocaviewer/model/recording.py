@@ -148,6 +148,13 @@ class Recording:
         """(samples, 3) positions of one marker."""
         return self.positions[:, self.marker_column(name)]
 
+    def has_markers_of(self, other: "Recording") -> bool:
+        """Whether both hold the same markers with the same values, in whatever order."""
+        return sorted(self.marker_names) == sorted(other.marker_names) and all(
+            np.array_equal(self.marker(name), other.marker(name), equal_nan=True)
+            for name in self.marker_names
+        )
+
     def with_cuts(self, cuts: ArrayLike) -> Self:
         """Replace the cuts, given in any order. Labels follow by greatest overlap."""
         samples = np.asarray(cuts, dtype=np.float64).ravel()

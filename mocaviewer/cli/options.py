@@ -1,0 +1,38 @@
+"""Options shared by the commands that read recordings."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mocaviewer.cli.output import warn
+
+if TYPE_CHECKING:
+    from mocaviewer.model import Recording
+
+
+def add_recording_options(parser: argparse.ArgumentParser, *, videos: bool = True) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument("--rate", type=float, metavar="HZ", help="samples per second, if the file lacks it")
+    group.add_argument("--units", help="unit of the positions (mm, cm, m, in), if the file lacks it")
+    group.add_argument("--up", type=str.lower, choices=["x", "y", "z"], help="the file's vertical axis")
+    group.add_argument("--annotator", default="", metavar="NAME", help="use this person's annotation")
+    if videos:
+        group.add_argument(
+            "--video", action="append", type=Path, metavar="FILE", help="attach a video; may be repeated"
+        )
+
+
+def recording_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments of `load` that the command line asks for."""
+    options = {name: getattr(args, name) for name in ("rate", "units", "up", "annotator")}
+    return options | {"videos": getattr(args, "video", None)}
+
+
+def load_recording(args: argparse.Namespace, path: Path) -> "Recording":
+    """Load with the shared options, and pass on what the person should know about the file."""
+    from mocaviewer.io.loading import load
+
+    recording = load(path, **recording_options(args))
+    for note in recording.notes:
+        warn(f"{path}: {note}")
+    return recording

@@ -1,0 +1,71 @@
+"""The one clock. Playback follows elapsed time, so a slow frame never slows the recording."""
+
+import time
+from collections.abc import Callable
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
+
+
+class Clock:
+    """Which sample is shown now.
+
+    Attributes
+    ----------
+    direction
+        1 forward, -1 in reverse, 0 paused.
+    span
+        First and last sample to play between, or None for the whole recording.
+    """
+
+    def __init__(self, rate: float, sample_count: int, now: Callable[[], float] = time.perf_counter) -> None:
+        self.rate, self.sample_count, self._now = rate, sample_count, now
+        self.direction, self.speed, self.looping = 0, 1.0, False
+        self.span: tuple[int, int] | None = None
+        self._position, self._read_at = 0.0, now()
+
+    @property
+    def sample(self) -> int:
+        return round(self._position)
+
+    @property
+    def velocity(self) -> float:
+        """Recording seconds per real second, negative in reverse."""
+        return self.direction * self.speed
+
+    def seek(self, sample: int) -> None:
+        self._position, self._read_at = float(min(max(sample, 0), self.sample_count - 1)), self._now()
+        if self.span and not self.span[0] <= sample <= self.span[1]:
+            self.span = None
+
+    def play(self, direction: int = 1, span: tuple[int, int] | None = None) -> None:
+        """Start from here, or from the far end if there is nothing left to play this way."""
+        self.tick()
+        self.direction, self.span = direction, span
+        first, last = self._limits()
+        if not (first <= self.sample < last if direction > 0 else first < self.sample <= last):
+            self._position = float(first if direction > 0 else last)
+
+    def pause(self) -> None:
+        self._position, self.direction, self.span = float(self.sample), 0, None
+
+    def set_speed(self, speed: float) -> None:
+        self.tick()
+        self.speed = speed
+
+    def tick(self) -> None:
+        """Advance by the time since the last call."""
+        before, self._read_at = self._read_at, self._now()
+        if not self.direction:
+            return
+        self._position += (self._read_at - before) * self.velocity * self.rate
+        first, last = self._limits()
+        if first <= self._position <= last:
+            return
+        if self.looping and last > first:
+            self._position = first + (self._position - first) % (last - first)
+        else:
+            self._position = float(min(max(self._position, first), last))
+            self.pause()
+
+    def _limits(self) -> tuple[int, int]:
+        return self.span or (0, self.sample_count - 1)

@@ -1,0 +1,159 @@
+"""An open recording: its edits, their undo, and saving them without harming anyone else's."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mocaviewer.editing.autosave import Autosave, LeftBehind
+from mocaviewer.editing.history import History
+from mocaviewer.errors import FileError
+from mocaviewer.io import backups, saving, sidecar
+from mocaviewer.io.loading import holds_own_index, open_recording
+from mocaviewer.model import INDEX_TIER, CutTier, Recording
+
+
+class Conflict(FileError):
+    """Another program or window changed the recording's files since they were read."""
+
+
+class Document:
+    """One recording being edited, alone or as `annotator`. Every edit is autosaved.
+
+    `choices` are `load`'s `rate`, `units` and `up`. `opened` holds what was found on opening.
+    """
+
+    def __init__(self, path: Path, *, annotator: str = "", **choices: Any) -> None:
+        self.opened = open_recording(path, annotator=annotator, **choices)
+        self.path, self.annotator = self.opened.recording.path or path, annotator
+        self.history = History(self.opened.recording)
+        self.on_autosave_failure: Callable[[FileError], None] = lambda error: None
+        self._saved = self.opened.recording
+        self._source_stamp = _stamp(self.path)
+        self._stored = self._stored_bytes()
+        self._autosave = Autosave(self.path, annotator, lambda error: self.on_autosave_failure(error))
+
+    @property
+    def recording(self) -> Recording:
+        return self.history.current
+
+    @property
+    def modified(self) -> bool:
+        return self.recording.work != self._saved.work
+
+    def edit(self, label: str, recording: Recording, *, gesture: Hashable = None) -> None:
+        """Make `recording` the current state, as one undoable step named `label`."""
+        self.history.push(label, recording, gesture)
+        self._keep_edits()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._keep_edits()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._keep_edits()
+
+    def restore(self, edits: LeftBehind) -> None:
+        """Take over edits from before a crash. Their old file goes only once they are safe again."""
+        annotation, setup = edits.work
+        # The markers in memory were converted with today's choices, which must stay with them.
+        now = self.recording.setup
+        setup = replace(setup, rate=now.rate, units=now.units, up=now.up)
+        self.edit("Restore unsaved edits", replace(self.recording, annotation=annotation, setup=setup))
+        if self._autosave.flush():
+            edits.discard()
+
+    def save(self, *, overwrite: bool = False) -> None:
+        """Save in place. Raises `Conflict` unless `overwrite`, which keeps a copy of what it replaces."""
+        rec = self.recording
+        if not self.path.is_file():
+            raise FileError(self.path, "is no longer there")
+        with saving.locked(self.path):
+            if self._changed_elsewhere():
+                if not overwrite:
+                    raise Conflict(self.path, "was changed by another program or window since it was opened")
+                backups.keep_replaced(sidecar.work_path(self.path, self.annotator), self.path)
+                if self._writes_source:
+                    backups.keep_replaced(self.path, self.path)
+            try:
+                saving.save_in_place(rec, self.path, self.annotator)
+            except FileError:
+                self._own_half_finished_save(rec)
+                raise
+            self._source_stamp, self._stored = _stamp(self.path), self._stored_bytes()
+        self._saved = rec
+        self._keep_edits()
+
+    def publish(self, tier: CutTier | None = None) -> None:
+        """Make a tier (by default this document's cuts) the shared index, keeping the one it replaces."""
+        setup = self.recording.setup
+        shared = Document(self.path, rate=setup.rate, units=setup.units, up=setup.up)
+        try:
+            replaced = self.path if holds_own_index(self.path) else sidecar.work_path(self.path)
+            backups.keep_replaced(replaced, self.path)
+            shared.history.push(
+                "", shared.recording.with_tier(replace(tier or self.recording.index, name=INDEX_TIER))
+            )
+            shared.save()
+        finally:
+            shared.close(discard=True)
+
+    def is_stale(self) -> bool:
+        """Whether the files have been touched since they were read or saved here."""
+        return _stamp(self.path) != self._source_stamp or self._stored_bytes() != self._stored
+
+    def edits_are_safe(self) -> bool:
+        """Wait for the autosave, and say whether a crash now would lose nothing."""
+        return self._autosave.flush()
+
+    def close(self, *, discard: bool = False) -> None:
+        """Unsaved edits stay on disk to be offered back, unless discarded."""
+        if discard:
+            self._autosave.keep(None)
+        self._autosave.close()
+
+    @property
+    def _writes_source(self) -> bool:
+        return holds_own_index(self.path) and not self.annotator
+
+    def _keep_edits(self) -> None:
+        self._autosave.keep(self.recording.work if self.modified else None)
+
+    def _stored_bytes(self) -> bytes | None:
+        try:
+            return sidecar.work_path(self.path, self.annotator).read_bytes()
+        except OSError:
+            return None
+
+    def _changed_elsewhere(self) -> bool:
+        stored = self._stored_bytes()
+        if stored is not None and stored != self._stored:
+            return True
+        return (
+            self._writes_source
+            and _stamp(self.path) != self._source_stamp
+            and not self._source_holds(self._saved)
+        )
+
+    def _source_holds(self, rec: Recording) -> bool:
+        """Other variables may change freely, since saving keeps them as they then are."""
+        now = open_recording(self.path, rate=rec.setup.rate, units=rec.setup.units, up=rec.setup.up)
+        return (
+            not now.invalid_index
+            and now.recording.has_markers_of(rec)
+            and now.recording.index.same_cuts_and_labels(rec.index)
+        )
+
+    def _own_half_finished_save(self, rec: Recording) -> None:
+        """If the `.mat` was written and the annotation file was not, the retry is no conflict."""
+        if self._writes_source and self.path.is_file() and self._source_holds(rec):
+            self._source_stamp = _stamp(self.path)
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,91 @@
+"""The MoCA dataset's own loaders: `loadDataset`, `loadAction` and `segmentAction`."""
+
+from io import BytesIO
+from pathlib import Path
+
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.io import moca
+from mocaviewer.io.atomic import write_atomically
+from mocaviewer.io.dataset import find_recordings
+from mocaviewer.io.loading import load
+from mocaviewer.model import Floats, Recording
+
+
+def load_dataset(folder: Path | str, *, split: str | None = None) -> dict[str, Recording]:
+    """Every recording under `folder` by name, or those of one split: "training", "test", "scenes".
+
+    Names that occur twice are given as paths below `folder`.
+    """
+    entries = [e for e in find_recordings(folder) if split in (None, e.path.parent.name, e.group)]
+    if not entries:
+        raise FileError(folder, f'has no recordings in a folder named "{split}"')
+    distinct = len({entry.name for entry in entries}) == len(entries)
+    return {e.name if distinct else f"{e.group}/{e.path.name}".lstrip("/"): load(e.path) for e in entries}
+
+
+def load_action(
+    folder: Path | str,
+    action: str,
+    *,
+    split: str = "training",
+    marker: str | None = None,
+    instance: int | None = None,
+) -> Floats:
+    """Positions of one action, named as its file (`dish`, `dish_test`) or in words.
+
+    Returns (samples, markers, 3), or (samples, 3) for one `marker`; the whole take, or one
+    `instance` counted from 0. `split` decides between takes of the same action.
+    """
+    entries = find_recordings(folder)
+    named = [
+        e for e in entries if action.lower() in (e.name.lower(), e.action, moca.in_words(e.action).lower())
+    ]
+    if len(named) > 1:
+        named = [entry for entry in named if entry.path.parent.name == split]
+    if len(named) != 1:
+        known = ", ".join(sorted({entry.action for entry in entries}))
+        raise FileError(folder, f'has no single {split} take of "{action}"; its actions are {known}')
+    rec = load(named[0].path)
+    positions = rec.positions if marker is None else rec.marker(marker)
+    if instance is None:
+        return positions
+    if not 0 <= instance < rec.index.instance_count:
+        raise InputError(
+            f"{rec.name} has {rec.index.instance_count} instances, counted from 0, not {instance}"
+        )
+    return positions[rec.instances[instance].rows]
+
+
+def segment_action(rec: Recording, path: Path | str | None = None) -> list[Floats]:
+    """The (samples, markers, 3) positions of each instance. Neighbours share their boundary sample.
+
+    With `path`, they are also written as a `.mat` with a struct of markers per instance, named
+    `<name>_01`, `<name>_02` and so on, and `labels` if there are any.
+    """
+    parts = [rec.positions[instance.rows] for instance in rec.instances]
+    if path is not None:
+        _write_instances(rec, parts, Path(path))
+    return parts
+
+
+def _write_instances(rec: Recording, parts: list[Floats], path: Path) -> None:
+    from scipy.io import savemat
+
+    from mocaviewer.io.mat_writer import cell, variable_names
+    from mocaviewer.io.saving import is_source
+
+    if is_source(rec, path):
+        raise FileError(path, "is the recording itself; choose another name for its instances")
+    if not parts:
+        raise FileError(rec.path or path, "has no instances to write; it needs at least two cuts")
+    markers = variable_names(rec.marker_names)
+    names = variable_names([f"{rec.name}_{k + 1:02}" for k in range(len(parts))])
+    variables: dict[str, object] = {
+        name: dict(zip(markers, part.swapaxes(0, 1), strict=True))
+        for name, part in zip(names, parts, strict=True)
+    }
+    if rec.labels:
+        variables["labels"] = cell(rec.labels)
+    content = BytesIO()
+    savemat(content, variables, do_compression=True, long_field_names=True)
+    write_atomically(path, content.getvalue())

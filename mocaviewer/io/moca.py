@@ -1,0 +1,131 @@
+"""What is particular to the MoCA dataset: its names, its folder layouts and its sync table."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from mocaviewer.errors import FileError
+from mocaviewer.model import Camera
+from mocaviewer.video.suffixes import VIDEO_SUFFIXES
+
+MARKERS = ("SHOULDER", "ELBOW", "WRIST", "PALM", "IND", "LIT")
+RATE = 100.0
+FPS = 30.0
+CAMERA_NAMES = ("Lateral", "Egocentric", "Frontal")
+SYNC_TABLE = "synch_index.csv"
+
+# Table 2 of the MoCA paper.
+ACTION_WORDS = {
+    "carrot": "Shred a carrot",
+    "cutting": "Cut the bread",
+    "dish": "Clean a dish",
+    "eating": "Eat",
+    "eggs": "Beat eggs",
+    "lemon": "Squeeze a lemon",
+    "mezzaluna": "Mince with a crescent",
+    "mixing": "Mix in a bowl",
+    "openbottle": "Open a bottle",
+    "pan": "Turn the pancake",
+    "pestling": "Pestle",
+    "pouringmult": "Pour water in containers",
+    "pouringsingle": "Pour water in a mug",
+    "reaching": "Reach an object",
+    "rolling": "Roll the dough",
+    "salad": "Wash the salad",
+    "salting": "Salt",
+    "spreading": "Spread cheese on bread",
+    "table": "Clean the table",
+    "transporting": "Transport an object",
+}
+# Table 3.
+SCENE_WORDS = {
+    "scene1": "Preparing an omelet",
+    "scene2": "Grating cheese",
+    "scene3": "Melting ingredients",
+    "scene4": "Making a sandwich",
+    "scene5": "Preparing a lemonade",
+}
+# The training videos of this action were published under its Italian name.
+_SPELLINGS = {"pestare": "pestling"}
+_TAKE = re.compile(r"(?P<action>.+)_(?P<split>tr|te|test)|(?P<scene>scene\d+)", re.IGNORECASE)
+
+
+class Take(NamedTuple):
+    """A row and a column pair of the sync table. Scenes have the same pair under both splits."""
+
+    action: str
+    split: str
+
+
+def take_of(stem: str) -> Take | None:
+    """The take that a name such as `dish_test`, `DISH_TE` or `Scene1` stands for."""
+    match = _TAKE.fullmatch(stem.lower())
+    if not match:
+        return None
+    action = match["action"] or match["scene"]
+    return Take(_SPELLINGS.get(action, action), "test" if match["split"] in ("te", "test") else "training")
+
+
+def in_words(action: str) -> str:
+    return ACTION_WORDS.get(action) or SCENE_WORDS.get(action, action)
+
+
+def _child(folder: Path, *names: str) -> Path | None:
+    """The entry with one of these names, whatever its case and spaces."""
+    try:
+        return next((p for p in folder.iterdir() if p.name.lower().replace(" ", "") in names), None)
+    except OSError:
+        return None
+
+
+def data_folder(recording: Path) -> Path | None:
+    """The folder holding `mocap` and `video`, in the GitHub layout or the figshare one."""
+    return next((p.parent for p in recording.parents[:3] if p.name.lower() == "mocap"), None)
+
+
+def find_sync_table(recording: Path) -> Path | None:
+    data = data_folder(recording)
+    for folder in (recording.parent, *((data, data.parent) if data else ())):
+        functions = _child(folder, "publicfunctions", "public_functions")
+        if table := _child(folder, SYNC_TABLE) or (functions and _child(functions, SYNC_TABLE)):
+            return table
+    return None
+
+
+def find_videos(recording: Path) -> dict[int, Path]:
+    """The take's videos by view number, from the dataset's `video` folder or beside the recording."""
+    take, data = take_of(recording.stem), data_folder(recording)
+    videos = data and _child(data, "video", "videos")
+    found = {}
+    for path in sorted([*recording.parent.iterdir(), *(videos.rglob("*") if videos else ())], reverse=True):
+        stem, _, view = path.stem.rpartition("_")
+        if path.suffix.lower() in VIDEO_SUFFIXES and view in ("0", "1", "2") and take_of(stem) == take:
+            found[int(view)] = path
+    return dict(sorted(found.items())) if take else {}
+
+
+def find_cameras(recording: Path, rate: float) -> tuple[tuple[Camera, ...], tuple[str, ...]]:
+    """The take's cameras, placed in time by the sync table, and a note if it could not place them."""
+    videos = find_videos(recording)
+    if not videos:
+        return (), ()
+    offset = 0.0
+    notes: tuple[str, ...] = ()
+    try:
+        offset = _published_offset(recording, rate)
+    except FileError as error:
+        notes = (f"The videos are not synchronized and start with the markers ({error}).",)
+    return tuple(Camera(str(path), CAMERA_NAMES[view], offset) for view, path in videos.items()), notes
+
+
+def _published_offset(recording: Path, rate: float) -> float:
+    from mocaviewer.io.sync_table import read_sync_table
+
+    table, take = find_sync_table(recording), take_of(recording.stem)
+    if table is None or take is None:
+        raise FileError(SYNC_TABLE, "not found in the dataset")
+    pair = read_sync_table(table).get(take)
+    if pair is None:
+        raise FileError(table, f"no row for {take.action}")
+    sample, frame = pair
+    return sample / rate - frame / FPS

@@ -1,0 +1,123 @@
+"""Save a recording's work in place, or the recording as another file."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from pathlib import Path
+
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.io import backups, sidecar
+from mocaviewer.io.dataset import absolute
+from mocaviewer.io.loading import holds_own_index
+from mocaviewer.model import Annotation, CutTier, EventTier, Recording, Setup
+
+CUT_SUFFIXES = (".csv", ".tsv", ".npy", ".json")
+SUFFIXES = (".mat", ".c3d", *CUT_SUFFIXES)
+_LOCK_PATIENCE = 10.0
+
+
+def save(rec: Recording, path: Path | str | None = None, *, annotator: str = "") -> None:
+    """Write `rec`; the format follows the suffix.
+
+    To the recording's own path (the default), a `.mat` gets its `index` and `labels`, after its
+    original has been kept; any other source is left alone and the work goes into the
+    `mocaviewer-annotations` folder. With `annotator`, only that person's file is written.
+
+    To another path, `.mat` and `.c3d` hold the recording with its cuts, and `.csv`, `.tsv` (BIDS
+    events), `.npy` and `.json` hold the cuts alone.
+    """
+    if path is not None and not is_source(rec, path):
+        save_copy(rec, absolute(path))
+    elif rec.path is None:
+        raise InputError("this recording has no file yet; give a path to save it to")
+    else:
+        with locked(rec.path):
+            save_in_place(rec, rec.path, annotator)
+
+
+def is_source(rec: Recording, path: Path | str) -> bool:
+    target = absolute(path)
+    if rec.path is None or target == rec.path:
+        return rec.path is not None
+    return target.exists() and rec.path.exists() and target.samefile(rec.path)
+
+
+@contextmanager
+def locked(recording: Path) -> Iterator[None]:
+    """Keeps two programs from checking and writing one recording's files at the same moment."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(sidecar.make_own_folder(recording) / ".lock", timeout=_LOCK_PATIENCE)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise FileError(recording, "is being saved by another program; try again") from error
+    except OSError as error:
+        raise FileError(recording.parent, f"cannot be written to: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def save_in_place(rec: Recording, source: Path, annotator: str = "") -> None:
+    """The caller holds `locked(source)`."""
+    work_path = sidecar.work_path(source, annotator)
+    sidecar.read_work(work_path, source)  # raises rather than let a damaged or newer file be replaced
+    setup = rec.setup
+    if annotator:
+        shared = sidecar.read_work(sidecar.work_path(source), source)
+        setup = _differences(setup, shared[1]) if shared else setup
+    elif holds_own_index(source):
+        setup = _write_mat(rec, source)
+    sidecar.write_work(work_path, (rec.annotation, setup), source)
+
+
+def save_copy(rec: Recording, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise FileError(path, f"cannot be written in this format; use one of {', '.join(SUFFIXES)}")
+    if path.is_dir() or not path.parent.is_dir():
+        raise FileError(path, "is a folder" if path.is_dir() else "its folder does not exist")
+    if suffix in CUT_SUFFIXES:
+        from mocaviewer.io.cut_files import write_cuts
+
+        write_cuts(rec, path)
+        return
+    work_path = sidecar.work_path(path)
+    had_work = sidecar.read_work(work_path, path) is not None
+    annotation = rec.annotation
+    if suffix == ".mat":
+        setup = _write_mat(rec, path)
+        if rec.source_events and not annotation.tier("events"):
+            annotation = annotation.with_tier(EventTier("events", items=rec.source_events))
+    else:
+        from mocaviewer.io.c3d_writer import write_c3d
+
+        write_c3d(rec, path)
+        copied = rec.path is not None and rec.path.suffix.lower() == ".c3d"
+        setup = rec.setup if copied else replace(rec.setup, rate=None, units=None, up=None)
+    only_index = annotation.with_tier(CutTier()) == Annotation() and not rec.index.accepted
+    if had_work or not only_index or setup != Setup():
+        sidecar.make_own_folder(path)
+        sidecar.write_work(work_path, (annotation, setup), path)
+
+
+def _write_mat(rec: Recording, path: Path) -> Setup:
+    from mocaviewer.io.mat_writer import write_mat
+
+    # Renaming over a file needs no right to write to it, so ask.
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+        raise FileError(path, "is read-only")
+    backups.keep_original(path)
+    return write_mat(rec, path)
+
+
+def _differences(setup: Setup, shared: Setup) -> Setup:
+    """Only what a person chose differently, so that later shared choices still reach them."""
+    names = (field.name for field in fields(setup))
+    return Setup(
+        **{name: getattr(setup, name) for name in names if getattr(setup, name) != getattr(shared, name)}
+    )
