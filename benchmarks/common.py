@@ -1,0 +1,18 @@
+"""What every benchmark needs: a stopwatch and a command line."""
+
+import argparse
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def run_from_command_line(main: Callable[[Path], None]) -> None:
+    parser = argparse.ArgumentParser(description=main.__doc__)
+    parser.add_argument("data", type=Path, help="the folder of real files; see docs/performance.md")
+    main(parser.parse_args().data)
