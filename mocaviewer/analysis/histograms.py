@@ -1,0 +1,65 @@
+"""The MoCA paper's 3D+t histograms: how an instance's time is spread over positions or velocities."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mocaviewer.errors import InputError
+from mocaviewer.model import Floats
+
+BINS = 9
+
+
+def centred(positions: Floats, on: Floats | None = None) -> Floats:
+    """`positions` about the mean of the (samples, 3) track `on`; by default each marker about its own."""
+    track = np.ma.masked_invalid(positions if on is None else on)
+    return positions - track.mean(axis=0).filled(np.nan)
+
+
+def velocities(positions: Floats, rate: float) -> Floats:
+    """Millimetres per second, in the shape of `positions`. NaN beside gaps, and for a lone sample."""
+    if len(positions) < 2:
+        return np.full(positions.shape, np.nan)
+    return np.gradient(positions, axis=0) * rate
+
+
+def common_extent(instances: Iterable[Floats], *, share: float = 0.99) -> Floats:
+    """Half-widths of the box about zero that holds `share` of the values on each axis.
+
+    Histograms can be compared only if they share an extent. Each instance is (samples, 3) or
+    (samples, markers, 3), and the result (3,) or (markers, 3).
+    """
+    sizes = np.abs(np.concatenate(list(instances)))
+    sizes[:, np.isnan(sizes).all(axis=0)] = 0
+    extent = np.nanquantile(sizes, share, axis=0)
+    return np.where(extent > 0, extent, 1.0)
+
+
+def histogram(values: Floats, extent: ArrayLike, *, bins: int = BINS) -> Floats:
+    """The fraction of samples in each of `bins` equal steps of x, y and z from -`extent` to `extent`.
+
+    `values` is (samples, 3), giving (bins, bins, bins), or (samples, markers, 3), giving one such
+    cube per marker. Values beyond the extent count in the outer bins; missing samples do not count,
+    so a cube sums to 1, or to 0 for a marker that is never seen.
+    """
+    if bins < 1 or not np.all(np.asarray(extent) > 0):
+        raise InputError("a histogram needs at least one bin and a positive extent")
+    markers = int(np.prod(values.shape[1:-1]))
+    scaled = (values / np.asarray(extent)).reshape(len(values), markers, 3)
+    sample, marker = np.nonzero(np.isfinite(scaled).all(axis=2))
+    cells = np.clip((scaled[sample, marker] + 1) * (bins / 2), 0, bins - 1).astype(np.intp)
+    flat = np.ravel_multi_index((marker, *cells.T), (markers, bins, bins, bins))
+    counts = np.bincount(flat, minlength=markers * bins**3).reshape(markers, -1)
+    fractions = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    return fractions.reshape(*values.shape[1:-1], bins, bins, bins)
+
+
+def position_histogram(positions: Floats, extent: ArrayLike, *, bins: int = BINS) -> Floats:
+    """The histogram of one instance's positions about their mean. `extent` is in millimetres."""
+    return histogram(centred(positions), extent, bins=bins)
+
+
+def velocity_histogram(positions: Floats, rate: float, extent: ArrayLike, *, bins: int = BINS) -> Floats:
+    """The histogram of one instance's velocities. `extent` is in millimetres per second."""
+    return histogram(velocities(positions, rate), extent, bins=bins)
