@@ -1,0 +1,80 @@
+"""Operations on one signal: smoothing, speed and peaks.
+
+They are written with numpy because importing scipy.signal takes longer than ten proposals.
+"""
+
+import numpy as np
+
+from mocaviewer.model import Floats, Ints
+
+
+def smooth(values: Floats, sigma: float) -> Floats:
+    """Gaussian smoothing along axis 0 of gapless values; `sigma` is in samples."""
+    radius = min(int(3 * sigma + 0.5), len(values))
+    if radius < 1:
+        return values
+    kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
+    padded = np.pad(values.reshape(len(values), -1).T, ((0, 0), (radius, radius)), mode="edge")
+    rows = [np.convolve(row, kernel / kernel.sum(), mode="valid") for row in padded]
+    return np.stack(rows, axis=1).reshape(values.shape)
+
+
+def speed(positions: Floats, rate: float) -> Floats:
+    """Millimetres per second of (samples, 3) positions, NaN in and next to gaps."""
+    if len(positions) < 2:
+        return np.full(len(positions), np.nan)
+    velocity = np.gradient(positions, axis=0)
+    result: Floats = np.sqrt(np.einsum("ij,ij->i", velocity, velocity)) * rate
+    result[np.isnan(positions).any(axis=1)] = np.nan
+    return result
+
+
+def local_maxima(signal: Floats) -> Ints:
+    """Samples higher than both neighbours; the middle of a flat top. Never the ends or beside NaN."""
+    step = np.diff(signal)
+    changes = np.flatnonzero(step != 0)
+    tops = np.flatnonzero((step[changes[:-1]] > 0) & (step[changes[1:]] < 0))
+    return (changes[tops] + 1 + changes[tops + 1]) // 2
+
+
+def peaks(signal: Floats) -> tuple[Ints, Floats]:
+    """The local maxima of a gapless signal, and how far each stands above the way to a higher one."""
+    tops = local_maxima(signal)
+    if not len(tops):
+        return tops, np.empty(0)
+    heights, valleys = signal[tops], np.minimum.reduceat(signal, np.append(0, tops))
+    left = _lowest_since_higher(heights, valleys[:-1])
+    right = _lowest_since_higher(heights[::-1], valleys[:0:-1])[::-1]
+    return tops, heights - np.maximum(left, right)
+
+
+def _lowest_since_higher(heights: Floats, valleys_before: Floats) -> Floats:
+    lows: list[float] = []
+    standing: list[tuple[float, float]] = []
+    for height, low in zip(heights.tolist(), valleys_before.tolist(), strict=True):
+        lowest = low
+        while standing and standing[-1][0] <= height:
+            lowest = min(lowest, standing.pop()[1])
+        standing.append((height, lowest))
+        lows.append(lowest)
+    return np.array(lows)
+
+
+def spaced(samples: Ints, priority: Floats, distance: float) -> Ints:
+    """Positions in sorted `samples` that remain when each silences weaker ones nearer than `distance`."""
+    first = np.searchsorted(samples, samples - distance, side="right").tolist()
+    last = np.searchsorted(samples, samples + distance, side="left").tolist()
+    free = np.ones(len(samples), dtype=bool)
+    for k in np.argsort(-priority, kind="stable").tolist():
+        if free[k]:
+            free[first[k] : last[k]] = False
+            free[k] = True
+    return np.flatnonzero(free)
+
+
+def snap(signal: Floats, sample: int, radius: int) -> int:
+    """The local minimum or maximum nearest to `sample` within `radius` samples, or else `sample`."""
+    start = max(0, sample - radius - 1)
+    near = np.asarray(signal[start : max(0, sample + radius + 2)], dtype=np.float64)
+    extrema = start + np.union1d(local_maxima(near), local_maxima(-near))
+    return int(extrema[np.argmin(np.abs(extrema - sample))]) if len(extrema) else sample
