@@ -1,0 +1,155 @@
+"""Read tables as people save them, and write tables that a spreadsheet shows as they are."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from mocaviewer.errors import FileError
+from mocaviewer.io.atomic import write_atomically
+
+MAX_TABLE_BYTES = 64 * 2**20
+_SEPARATORS = "\t;|,"
+_NOT_UTF8 = 'is not UTF-8 text; save it as "CSV UTF-8"'
+_FORMULA = re.compile(r"['\s]*[=+\-@]")
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:([,.])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+|([ '’\xa0\u202f])\d{3}.*)")
+
+
+class Row(list[str]):
+    """The cells of one row, and its `line` in the file, from 1."""
+
+    line = 0
+
+    def cell(self, column: int | None) -> str:
+        """The text in a column; "" if the column is None or the row ends before it."""
+        return self[column] if column is not None and column < len(self) else ""
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if not path.is_file():
+            raise FileError(path, "is a folder" if path.is_dir() else "no such file")
+        if path.stat().st_size > limit:
+            raise FileError(path, f"is larger than {limit // 2**20:,} MiB, the limit for this kind of file")
+        return path.read_bytes()
+    except OSError as error:
+        raise FileError(path, f"cannot be read: {error.strerror or error}") from error
+
+
+def read_text(path: Path, *, limit: int = MAX_TABLE_BYTES, errors: str = "strict") -> str:
+    """The text of a UTF-8 file, with or without a byte-order mark. `errors` is as in `bytes.decode`."""
+    try:
+        text = read_bytes(path, limit).decode("utf-8-sig", errors)
+    except UnicodeDecodeError as error:
+        raise FileError(path, _NOT_UTF8) from error
+    if "\0" in text[:4096]:
+        raise FileError(path, _NOT_UTF8)
+    return text
+
+
+def separator_of(lines: Iterable[str]) -> str:
+    """The separator found in most of the first lines. Commas lose ties, since they may be decimal."""
+    head = [re.sub(r'"[^"]*"', "", line) for line in islice(filter(str.strip, lines), 60)]
+    votes = {mark: sum(mark in line for line in head) for mark in _SEPARATORS}
+    return max(votes, key=votes.__getitem__) if any(votes.values()) else ","
+
+
+def split_rows(lines: Iterable[str], separator: str, path: Path) -> Iterator[Row]:
+    """The rows that hold anything, without the spaces around cells or the empty cells at the end."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            row = Row(_unguarded(cell.strip()) for cell in cells)
+            while row and not row[-1]:
+                row.pop()
+            row.line = reader.line_num
+            if row:
+                yield row
+    except csv.Error as error:
+        raise FileError(path, f"line {reader.line_num} is not a row of a table ({error})") from error
+
+
+def read_rows(path: Path) -> list[Row]:
+    """Every row that holds anything, title lines included; `find_header` tells where the table starts."""
+    lines = io.StringIO(read_text(path), newline="").readlines()
+    return list(split_rows(lines, separator_of(lines), path))
+
+
+def column_key(name: str) -> str:
+    """A column's name whatever its case and punctuation: "Start (s)" gives "start_s"."""
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+
+
+def find_header(rows: Sequence[Row], *required: Collection[str]) -> tuple[dict[str, int], list[Row]] | None:
+    """Column numbers by `column_key` and the rows below, for the first row with every required column.
+
+    Each required column is given as the keys it may go by: `find_header(rows, ["start", "onset"])`.
+    """
+    for k, row in enumerate(rows[:200]):
+        columns = {column_key(name): number for number, name in reversed(list(enumerate(row)))}
+        if all(any(key in columns for key in keys) for keys in required):
+            return columns, [below for below in rows[k + 1 :] if below != row]
+    return None
+
+
+def column_of(columns: dict[str, int], keys: Iterable[str]) -> int | None:
+    """The number of the first of these columns that the table has."""
+    return next((columns[key] for key in keys if key in columns), None)
+
+
+def parse_number(text: str) -> float | None:
+    """A finite number with a decimal point or comma, or None. A lone comma is always decimal."""
+    text = text.strip().replace("\u2212", "-")
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1] or grouped[2], "")
+    number = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
+    return number if math.isfinite(number) else None
+
+
+def number_in(row: Row, column: int | None, path: Path) -> float:
+    """The number in a cell, or an error that names the line and the value."""
+    number = parse_number(row.cell(column))
+    if number is None:
+        found = f'"{row.cell(column)[:40]}" is not a number' if row.cell(column) else "a number is missing"
+        raise FileError(path, f"line {row.line}: {found}")
+    return number
+
+
+def whole_number_in(row: Row, column: int | None, path: Path) -> int:
+    """Like `number_in`, for samples and frames. "1,000" could be 1 or 1000, so it is refused."""
+    number, text = number_in(row, column, path), row.cell(column)
+    if number != round(number) or re.fullmatch(r"[1-9]\d{0,2},000", text):
+        cause = f'"{text}" is not a whole number written without thousands separators'
+        raise FileError(path, f"line {row.line}: {cause}")
+    return round(number)
+
+
+def write_csv(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], *, separator: str = ","
+) -> None:
+    """Write atomically. Pass numbers as numbers: text such as "-1" or "=A1" is guarded by an apostrophe.
+
+    `read_rows` takes the apostrophe off again. None and NaN become empty cells.
+    """
+    out = io.StringIO()
+    # With both characters as the terminator, a cell that holds either is quoted.
+    writer = csv.writer(out, delimiter=separator, lineterminator="\r\n")
+    writer.writerows(map(_guarded, row) for row in (header, *rows))
+    text = out.getvalue()
+    # Excel reads accents in a .csv only after a byte-order mark; scripts are better off without one.
+    write_atomically(path, text.encode("utf-8" if text.isascii() or separator == "\t" else "utf-8-sig"))
+
+
+def _guarded(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    return None if value != value else value
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
