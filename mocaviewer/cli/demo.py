@@ -1,0 +1,29 @@
+"""`mocaviewer demo`: generate the synthetic dataset, and open it."""
+
+import argparse
+from pathlib import Path
+
+from mocaviewer.cli.output import terminal_progress
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--write", type=Path, metavar="DIR", help="write the dataset here and do not open it")
+    parser.add_argument("--screenshot", type=Path, metavar="OUT.png", help="render the window to a PNG")
+
+
+def run(args: argparse.Namespace) -> None:
+    from mocaviewer.demo import write_demo
+    from mocaviewer.demo.takes import TAKES
+    from mocaviewer.locations import user_folder
+
+    progress = terminal_progress("Generating the demo")
+    if args.write and not args.screenshot:
+        folder = write_demo(args.write, progress=progress)
+        print(f"{folder} holds {len(TAKES)} synthetic recordings. Open them with: mocaviewer \"{folder}\"")
+        return
+
+    from mocaviewer.cli.view import require_display, show
+
+    require_display(args.screenshot)
+    folder = write_demo(args.write or user_folder("data") / "synthetic-demo", progress=progress)
+    show(folder, screenshot=args.screenshot, first=folder / TAKES[0].mat_path)

@@ -1,0 +1,80 @@
+"""Write the demo's files."""
+
+from pathlib import Path
+
+from mocaviewer.demo.performance import SNAP, measured
+from mocaviewer.demo.takes import TAKES, DemoTake
+from mocaviewer.errors import FileError
+from mocaviewer.io import moca
+from mocaviewer.io.atomic import write_atomically
+from mocaviewer.io.mat_writer import write_mat
+from mocaviewer.model import Recording
+from mocaviewer.progress import Progress, no_progress
+
+_TITLE = "# Synthetic demo data from mocaviewer"
+_README = f"""{_TITLE}
+
+Nothing here was recorded: a program computed the arm's movement, rendered the videos and placed the
+cuts and labels. The folders, names and variables follow the MoCA dataset, so whatever works here
+works there. Do not use these files as evidence about human movement.
+
+Edit them freely. Writing the demo here again keeps every file that exists and adds the missing
+ones, so delete a file to get it back as new.
+
+The real dataset is at https://github.com/Malga-Vision/MoCA-Project.
+"""
+
+
+def write_demo(folder: Path | str, *, videos: bool = True, progress: Progress = no_progress) -> Path:
+    """Write the synthetic dataset into a new or empty folder, and return that folder.
+
+    In an earlier demo only the missing files are written, so edits stay and an interrupted run is
+    completed. Any other folder that holds files is refused.
+    """
+    root = Path(folder).expanduser()
+    _claim(root)
+    for take in TAKES:
+        if _is_wanted(root / take.mat_path):
+            write_mat(_recording(take), root / take.mat_path)
+    if _is_wanted(table := root / "public functions" / moca.SYNC_TABLE):
+        _write_table(table)
+    progress(1.0)
+    return root
+
+
+def _claim(root: Path) -> None:
+    """Label the folder as synthetic, unless that would mix the demo with someone's own files."""
+    readme = root / "README.md"
+    if readme.is_file() and _TITLE.encode() in readme.read_bytes():
+        return
+    if root.is_file() or any(not entry.name.startswith(".") for entry in root.glob("*")):
+        raise FileError(root, "is in use; write the demo into a new or empty folder")
+    if _is_wanted(readme):
+        write_atomically(readme, _README.encode())
+
+
+def _is_wanted(path: Path) -> bool:
+    """Whether the file is still to be written, in which case its folder is made."""
+    if path.exists():
+        return False
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(path.parent, f"cannot be created: {error.strerror}") from error
+    return True
+
+
+def _recording(take: DemoTake) -> Recording:
+    truth = take.perform()
+    recording = Recording(measured(truth.positions, take.rng), moca.MARKERS, moca.RATE)
+    if take.annotated:
+        recording = recording.with_cuts(truth.cuts)
+    return recording.with_labels(truth.labels) if take.split == "scenes" else recording
+
+
+def _write_table(path: Path) -> None:
+    rows = {}
+    for take in TAKES:
+        rows.setdefault(take.name.split("_")[0].lower(), []).append(f"{SNAP + 1},{take.snap_frame + 1}")
+    lines = [f"{name},{pairs[0]},{pairs[-1]}\n" for name, pairs in rows.items()]
+    write_atomically(path, ("action,mocap_tr,video_tr,mocap_test,video_test\n" + "".join(lines)).encode())
