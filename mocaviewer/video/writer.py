@@ -14,7 +14,7 @@ from av.video.reformatter import VideoReformatter
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io.atomic import replacing
 
-_H264 = ("libx264", {"crf": "18", "preset": "veryfast", "movflags": "+faststart"})
+_H264 = ("libx264", {"crf": "18", "preset": "veryfast"})
 _CODECS = {".mp4": _H264, ".mov": _H264, ".mkv": _H264, ".avi": ("mpeg4", {"qmin": "2", "qmax": "3"})}
 _BT601 = 6  # AVCOL_SPC_SMPTE170M, the matrix that the conversion from RGB uses
 
@@ -41,7 +41,7 @@ class VideoWriter:
         # MPEG-4 keeps the rate's numerator in 16 bits.
         rate = 1 / Fraction(1 / self.fps).limit_denominator(65535)
         try:
-            with replacing(self.path) as draft, av.open(str(draft), "w", options=options) as self._container:
+            with replacing(self.path) as draft, av.open(str(draft), "w") as self._container:
                 stream = self._container.add_stream(codec, rate, options={"g": "12", **options})
                 assert isinstance(stream, av.VideoStream)
                 stream.width, stream.height = (side + side % 2 for side in self.size)
