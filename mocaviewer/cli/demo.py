@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> None:
     progress = terminal_progress("Generating the demo")
     if args.write and not args.screenshot:
         folder = write_demo(args.write, progress=progress)
-        print(f"{folder} holds {len(TAKES)} synthetic recordings. Open them with: mocaviewer \"{folder}\"")
+        print(f'{folder} holds {len(TAKES)} synthetic recordings. Open them with: mocaviewer "{folder}"')
         return
 
     from mocaviewer.cli.view import require_display, show

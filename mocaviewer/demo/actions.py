@@ -13,7 +13,7 @@ from mocaviewer.model import Floats
 REST = (40.0, 170.0, 45.0)
 BOWL = (130.0, 75.0, 0.0)
 BOARD = (150.0, 70.0, 0.0)
-PLATE = (350.0, 130.0, 0.0)
+PLATE = (365.0, 160.0, 0.0)
 MUG = (-150.0, 0.0, 0.0)
 
 
@@ -55,7 +55,7 @@ def _saw(phase: Floats) -> Floats:
 
 def _eat(phase: Floats) -> Floats:
     lift = _there_and_back(phase, 0.42, 0.55, 0.97)
-    return np.column_stack([-55 * lift, 195 * lift**1.6, 330 * lift])
+    return np.column_stack([-85 * lift, 135 * lift**1.6, 300 * lift])
 
 
 def _reach(phase: Floats) -> Floats:
@@ -65,7 +65,7 @@ def _reach(phase: Floats) -> Floats:
 
 ACTIONS = {
     "cutting": Action(1.8, (95, 195, 125), _saw),
-    "eating": Action(1.9, (295, 150, 75), _eat),
+    "eating": Action(1.9, (305, 180, 75), _eat),
     "mixing": Action(0.7, (115, 65, 190), _stir),
     "reaching": Action(1.5, REST, _reach),
     "rolling": Action(1.0, (20, 175, 85), _roll),

@@ -27,7 +27,9 @@ def markers_from(palm: Floats, curl: Floats) -> Floats:
     shoulder = SHOULDER + (palm - REST) * (0.06, 0.14, 0.04)
     # The wrist straightens as the hand rises, which lengthens the way from elbow to palm.
     elbow_to_palm = FOREARM + HAND - 1 - 5 * np.exp(-palm[:, 2:] / 150)
-    elbow = _joint(shoulder, palm, UPPER_ARM, elbow_to_palm, np.array([-0.75, 0.25, -0.6]))
+    # The elbow points outwards to clear the table, and drops as the hand rises.
+    elbow_towards = (-0.75, 0.25, -0.45) - UP * (palm[:, 2:] / 220) ** 2
+    elbow = _joint(shoulder, palm, UPPER_ARM, elbow_to_palm, elbow_towards)
     wrist = _joint(elbow, palm, FOREARM, HAND, -UP)
     forward, thumbward, back = hand_axes(wrist, palm)
 
@@ -43,5 +45,5 @@ def _joint(root: Floats, tip: Floats, first: float, second: float | Floats, towa
     distance = np.linalg.norm(tip - root, axis=1, keepdims=True)
     axis = (tip - root) / distance
     along = (first**2 - second**2 + distance**2) / (2 * distance)
-    aside = unit(towards - axis * (axis @ towards)[:, None])
+    aside = unit(towards - axis * np.sum(axis * towards, axis=1, keepdims=True))
     return root + axis * along + aside * np.sqrt(first**2 - along**2)

@@ -1,13 +1,18 @@
 """Write the demo's files."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from mocaviewer.demo.lens import LENSES, SIZE
 from mocaviewer.demo.performance import SNAP, measured
 from mocaviewer.demo.takes import TAKES, DemoTake
 from mocaviewer.errors import FileError
 from mocaviewer.io import moca
 from mocaviewer.io.atomic import write_atomically
+from mocaviewer.io.dataset import action_of
 from mocaviewer.io.mat_writer import write_mat
+from mocaviewer.io.sync_table import Pairs, write_sync_table
 from mocaviewer.model import Recording
 from mocaviewer.progress import Progress, no_progress
 
@@ -37,7 +42,9 @@ def write_demo(folder: Path | str, *, videos: bool = True, progress: Progress = 
         if _is_wanted(root / take.mat_path):
             write_mat(_recording(take), root / take.mat_path)
     if _is_wanted(table := root / "public functions" / moca.SYNC_TABLE):
-        _write_table(table)
+        write_sync_table(table, _sync_pairs())
+    if videos:
+        _write_videos(root, progress)
     progress(1.0)
     return root
 
@@ -72,9 +79,32 @@ def _recording(take: DemoTake) -> Recording:
     return recording.with_labels(truth.labels) if take.split == "scenes" else recording
 
 
-def _write_table(path: Path) -> None:
-    rows = {}
+def _sync_pairs() -> Pairs:
+    pairs: Pairs = {}
     for take in TAKES:
-        rows.setdefault(take.name.split("_")[0].lower(), []).append(f"{SNAP + 1},{take.snap_frame + 1}")
-    lines = [f"{name},{pairs[0]},{pairs[-1]}\n" for name, pairs in rows.items()]
-    write_atomically(path, ("action,mocap_tr,video_tr,mocap_test,video_test\n" + "".join(lines)).encode())
+        # As in the published table, a scene has its pair under both splits.
+        for split in ("training", "test") if take.split == "scenes" else (take.split,):
+            pairs[action_of(take.mat_path), split] = (SNAP, take.snap_frame)
+    return pairs
+
+
+def _write_videos(root: Path, progress: Progress) -> None:
+    """In threads, since drawing and encoding release the interpreter's lock."""
+    shots = [(take, view, root / take.video_path(view)) for take in TAKES for view in range(len(LENSES))]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        jobs = [pool.submit(_write_video, *shot) for shot in shots if _is_wanted(shot[2])]
+        try:
+            for done, job in enumerate(jobs):
+                progress(done / len(jobs))
+                job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _write_video(take: DemoTake, view: int, path: Path) -> None:
+    from mocaviewer.demo.filming import frames
+    from mocaviewer.video.writer import VideoWriter
+
+    with VideoWriter(path, SIZE, moca.FPS) as video:
+        for picture in frames(take.perform(), view, take.offset):
+            video.write(picture)
