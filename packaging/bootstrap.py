@@ -6,6 +6,7 @@
 
 The first run makes .venv and installs the pinned dependencies. On Debian and Ubuntu it also
 installs the system libraries that are missing, with sudo unless run as root.
+The head of constraints.txt gives the command that regenerates the pins; add --upgrade to raise them.
 """
 
 # Only the standard library, and syntax that an old Python can parse, so that it can be told to upgrade.
@@ -92,10 +93,13 @@ def install_project(task: str) -> None:
         if not succeeds(sys.executable, "-m", "venv", VENV):
             sys.exit(f"bootstrap: {VENV} could not be created; delete what there is of it and try again")
     say("installing the pinned dependencies; the first time takes a minute or two")
-    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary"]
     project = "." if task == "demo" else f".[{task}]"
-    if not succeeds(PYTHON, *pip, "--constraint", CONSTRAINTS, "--editable", project, cwd=ROOT):
-        sys.exit("bootstrap: pip failed for the reason above; run the same command again once it is fixed")
+    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", project]
+    # Compiling OpenCV or PyAV takes very long, and on an older system only older releases come ready built.
+    if not succeeds(PYTHON, *pip, "--only-binary=:all:", "--constraint", CONSTRAINTS, cwd=ROOT):
+        say("the pinned versions could not be installed; trying the newest that are built for this system")
+        if not succeeds(PYTHON, *pip, "--prefer-binary", cwd=ROOT):
+            sys.exit("bootstrap: pip failed for the reason above; once that is fixed, run this again")
     for done in {"demo", task}:
         (VENV / f"bootstrap-{done}.txt").write_text(fingerprint, encoding="ascii")
     say(f"done; the command is {PROGRAMS / 'mocaviewer'}")
