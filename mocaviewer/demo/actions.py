@@ -55,7 +55,7 @@ def _saw(phase: Floats) -> Floats:
 
 def _eat(phase: Floats) -> Floats:
     lift = _there_and_back(phase, 0.42, 0.55, 0.97)
-    return np.column_stack([-85 * lift, 135 * lift**1.6, 300 * lift])
+    return np.column_stack([-75 * lift, 150 * lift**1.6, 300 * lift])
 
 
 def _reach(phase: Floats) -> Floats:

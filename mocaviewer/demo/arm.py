@@ -28,7 +28,7 @@ def markers_from(palm: Floats, curl: Floats) -> Floats:
     # The wrist straightens as the hand rises, which lengthens the way from elbow to palm.
     elbow_to_palm = FOREARM + HAND - 1 - 5 * np.exp(-palm[:, 2:] / 150)
     # The elbow points outwards to clear the table, and drops as the hand rises.
-    elbow_towards = (-0.75, 0.25, -0.45) - UP * (palm[:, 2:] / 220) ** 2
+    elbow_towards = (-0.75, 0.25, -0.45) - UP * (palm[:, 2:] / 420) ** 2
     elbow = _joint(shoulder, palm, UPPER_ARM, elbow_to_palm, elbow_towards)
     wrist = _joint(elbow, palm, FOREARM, HAND, -UP)
     forward, thumbward, back = hand_axes(wrist, palm)

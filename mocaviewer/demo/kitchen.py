@@ -1,6 +1,7 @@
 """What stands still in the videos: the room, the table, the cook's trunk and each action's props."""
 
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -40,19 +41,21 @@ def backdrop(lens: Lens, actions: Collection[str]) -> Backdrop:
     left_arm, shirt, head = _cook(lens) if lens.elevation < 90 else ([], [], [])
 
     height, width = SIZE[1] * _OVERSAMPLING, SIZE[0] * _OVERSAMPLING
-    large = cv2.resize(np.array(_WALL, np.uint8)[:, None], (width, height))
+    large = cv2.resize(np.array(_WALL, np.uint8)[:, None], (width, height)).astype(np.uint8)
     paint(large, enlarged([*left_arm, *shirt, *table, *props, *head], _OVERSAMPLING))
-    picture = cv2.resize(large, SIZE, interpolation=cv2.INTER_AREA)
+    picture = cv2.resize(large, SIZE, interpolation=cv2.INTER_AREA).astype(np.uint8)
     table_mask, above_table = _mask(table), _mask([*props, *head])
     shirt_alone = picture & (_mask(shirt) & ~table_mask & ~above_table)[..., None]
     return Backdrop(picture, shirt_alone, ~table_mask | above_table, _mask(bowl_front))
 
 
 def _table(lens: Lens) -> list[Patch]:
-    """Planks of slightly different woods, from the cook's edge to the far one."""
-    tones = 1 + 0.025 * np.sin(2.4 * np.arange(12))
-    planks = [box((120, 320 - 60 * k, -35), 1150, 60, 35) for k in range(len(tones))]
-    return [p for k, faces in enumerate(planks) for p in faceted(lens, faces, dimmed(_TABLE, tones[k]))]
+    """A slab, topped with planks of slightly different woods."""
+    patches = faceted(lens, box((120, -10, -35), 1150, 720, 35), _TABLE)
+    for plank in range(12):
+        top = box((120, 320 - 60 * plank, -35), 1150, 60, 35)[4:]
+        patches += faceted(lens, top, dimmed(_TABLE, 1 + 0.025 * np.sin(2.4 * plank)))
+    return patches
 
 
 def _mask(patches: Iterable[Patch]) -> Image:
@@ -101,7 +104,7 @@ def _props(lens: Lens, action: str) -> list[Patch]:
         handle = np.add(MUG, [(-38, 0, 78), (-66, 0, 68), (-66, 0, 38), (-38, 0, 26)])
         return [
             *shadow(MUG, 46),
-            *rounded(lens, [Limb(*handle[k : k + 2], 7, 7) for k in range(3)], (70, 160, 140), 5),
+            *rounded(lens, [Limb(a, b, 7, 7) for a, b in pairwise(handle)], (70, 160, 140), 5),
             *faceted(lens, turned(MUG, [(37, 75), (0, 75)]), (92, 58, 38)),
             *faceted(lens, turned(MUG, [(42, 95), (37, 95), (37, 75)]), _CHINA),
             *faceted(lens, turned(MUG, [(38, 0), (42, 95)]), (70, 160, 140)),

@@ -83,7 +83,7 @@ def turned(centre: ArrayLike, profile: ArrayLike, sides: int = 48) -> Floats:
 
 
 def box(centre: ArrayLike, width: float, depth: float, height: float) -> Floats:
-    """The sides and top of a box whose underside is centred on `centre`."""
+    """The four sides, then the top, of a box whose underside is centred on `centre`."""
     corner = np.sqrt(0.5)
     cube = turned((0, 0, 0), [(corner, 0), (corner, 1), (0, 1)], sides=4)
     return cube * (width, depth, height) + np.asarray(centre)
