@@ -1,0 +1,104 @@
+"""Stretches of recordings in the one shape that every method learns from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Self
+
+import numpy as np
+
+from mocaviewer.errors import InputError
+from mocaviewer.model import Floats, Instance, Ints, Recording
+from mocaviewer.model.arrays import bridge_gaps
+
+_BATCH = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Clips:
+    """Stretches of recordings that are laid end to end, without gaps, in `positions`.
+
+    Attributes
+    ----------
+    spans : (clips, 2)
+        First and last row of each clip.
+    runs : (clips, 2)
+        First and last row of the unbroken series of clips of one label that each belongs to.
+    rates, labels, sources : (clips,)
+        `sources` says which of the recordings given each came from.
+    """
+
+    positions: Floats
+    spans: Ints
+    runs: Ints
+    rates: Floats
+    labels: np.ndarray
+    sources: Ints
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, chosen: np.ndarray | slice) -> Self:
+        per_clip = ("spans", "runs", "rates", "labels", "sources")
+        return replace(self, **{name: getattr(self, name)[chosen] for name in per_clip})
+
+    @property
+    def seconds(self) -> Floats:
+        return np.maximum(self.spans[:, 1] - self.spans[:, 0], 1) / self.rates
+
+    def batches(self) -> list[slice]:
+        """A few clips at a time, which keeps the arrays made from them small."""
+        return [slice(first, first + _BATCH) for first in range(0, len(self), _BATCH)]
+
+    def samples(self, clip: int) -> Floats:
+        return self.positions[self.spans[clip, 0] : self.spans[clip, 1] + 1]
+
+    def resampled(self, frames: int) -> Floats:
+        """(clips, frames, markers, 3) positions at equal steps from each clip's start to its end."""
+        at = np.linspace(self.spans[:, 0], self.spans[:, 1], frames, axis=1)
+        row = at.astype(np.intp)
+        before, after = self.positions[row], self.positions[np.minimum(row + 1, self.spans[:, 1:])]
+        return before + (after - before) * (at - row).astype(np.float32)[..., None, None]
+
+
+def seen_markers(rec: Recording) -> list[str]:
+    seen = np.isfinite(rec.positions[:, :, 0]).any(axis=0)
+    return [name for name, is_seen in zip(rec.marker_names, seen, strict=True) if is_seen]
+
+
+def missing_markers(rec: Recording, markers: Sequence[str]) -> list[str]:
+    seen = {name.casefold() for name in seen_markers(rec)}
+    return [name for name in markers if name.casefold() not in seen]
+
+
+def clips_of(
+    recordings: Sequence[Recording], instances: Sequence[Sequence[Instance]], markers: Sequence[str]
+) -> Clips:
+    """Gather `instances`, one list per recording, with these markers in this order."""
+    streams, spans, runs, offset = [], [], [], 0
+    for rec, own in zip(recordings, instances, strict=True):
+        if missing := missing_markers(rec, markers):
+            raise InputError(f"{rec.path or rec.name} lacks markers that were learnt: {', '.join(missing)}")
+        columns = [rec.marker_column(name) for name in markers]
+        streams.append(bridge_gaps(rec.positions[:, columns]).astype(np.float32))
+        spans += [(offset + each.start, offset + each.stop) for each in own]
+        runs += [(offset + start, offset + stop) for start, stop in _runs(own)]
+        offset += rec.sample_count
+    sources = np.repeat(np.arange(len(recordings)), [len(own) for own in instances])
+    return Clips(
+        np.concatenate(streams),
+        np.array(spans, dtype=np.intp).reshape(-1, 2),
+        np.array(runs, dtype=np.intp).reshape(-1, 2),
+        np.array([rec.rate for rec in recordings])[sources],
+        np.array([each.label for own in instances for each in own], dtype=str),
+        sources,
+    )
+
+
+def _runs(instances: Sequence[Instance]) -> list[tuple[int, int]]:
+    breaks = [a.label != b.label or a.stop != b.start for a, b in zip(instances, instances[1:], strict=False)]
+    runs = []
+    for _, members in groupby(zip(np.cumsum([0, *breaks]), instances, strict=False), lambda pair: pair[0]):
+        series = [instance for _, instance in members]
+        runs += [(series[0].start, series[-1].stop)] * len(series)
+    return runs

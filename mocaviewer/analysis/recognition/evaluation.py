@@ -1,0 +1,64 @@
+"""How a recognizer did: accuracy per class and the confusion matrix."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from mocaviewer.model import Ints
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """One tested instance, counted from 0 within its recording."""
+
+    path: Path | None
+    instance: int
+    actual: str
+    predicted: str
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """The predictions of a `method` that had `learnt` these classes."""
+
+    method: str
+    learnt: tuple[str, ...]
+    predictions: tuple[Prediction, ...]
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.method}: mean class accuracy {self.mean_class_accuracy:.3f}>"
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """The classes that were learnt or tested, in the order of `confusion`."""
+        return tuple(sorted({*self.learnt, *(each.actual for each in self.predictions)}))
+
+    @cached_property
+    def confusion(self) -> Ints:
+        """Counts of instances, with the actual class by row and the predicted one by column."""
+        number = {name: k for k, name in enumerate(self.classes)}
+        counts = np.zeros((len(number), len(number)), dtype=np.int64)
+        for each in self.predictions:
+            counts[number[each.actual], number[each.predicted]] += 1
+        return counts
+
+    @property
+    def class_accuracy(self) -> dict[str, float]:
+        """The share recognised of each class that was tested. One that was never learnt scores 0."""
+        rows = enumerate(zip(self.classes, self.confusion, strict=True))
+        return {name: float(row[k] / row.sum()) for k, (name, row) in rows if row.any()}
+
+    @property
+    def mean_class_accuracy(self) -> float:
+        return float(np.mean(list(self.class_accuracy.values())))
+
+    @property
+    def accuracy(self) -> float:
+        """The share of all instances, in which large classes weigh more."""
+        return float(self.confusion.trace() / self.confusion.sum())
+
+    @property
+    def mistakes(self) -> list[Prediction]:
+        return [each for each in self.predictions if each.actual != each.predicted]

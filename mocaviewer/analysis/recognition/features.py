@@ -1,0 +1,82 @@
+"""What an instance looks like in a few hundred numbers: posture, size, rhythm and direction."""
+
+from itertools import combinations
+
+import numpy as np
+
+from mocaviewer.analysis.recognition.body import Body
+from mocaviewer.analysis.recognition.clips import Clips
+from mocaviewer.model import Floats
+
+FRAMES = 48
+_TRENDS = 3
+# Movement below about this share of a bone's length is noise and has no shape worth describing.
+_NOISE = 0.01
+
+
+def describe(poses: Floats, seconds: Floats, body: Body) -> Floats:
+    """(clips, features) for (clips, FRAMES, markers, 3) `poses`, wherever in the room they are."""
+    poses = body.facing_forward(poses, each_frame=False)
+    tracks = np.ascontiguousarray(poses.transpose(3, 0, 2, 1)) / np.float32(body.size)
+    first, second = _links(body)
+    links = tracks[:, :, second] - tracks[:, :, first]
+    lengths = np.sqrt(np.einsum("acmf,acmf->cmf", links, links) + 1e-10)
+    directions = links / lengths
+    parts = [
+        np.log(seconds)[:, None],
+        *tracks.mean(axis=3),
+        *directions.mean(axis=3),
+        lengths.mean(axis=2),
+        np.log(lengths.std(axis=2) + _NOISE / 4),
+        *_movement(np.concatenate([tracks, directions[:, :, : len(body.bones)]], axis=2), seconds),
+    ]
+    return np.concatenate(parts, axis=1, dtype=np.float32)
+
+
+def describe_clips(clips: Clips, body: Body) -> Floats:
+    batches = (clips[rows] for rows in clips.batches())
+    return np.concatenate([describe(batch.resampled(FRAMES), batch.seconds, body) for batch in batches])
+
+
+def _links(body: Body) -> tuple[np.ndarray, np.ndarray]:
+    """The bones, then the pairs of markers that are two bones apart."""
+    pairs = body.bones.tolist()
+    for one, other in combinations(map(set, body.bones.tolist()), 2):
+        if one & other:
+            pairs.append(sorted(one ^ other))
+    first, second = np.array(pairs[: 3 * len(body.bones)], dtype=np.intp).reshape(-1, 2).T
+    return first, second
+
+
+def _mean_product(a: Floats, b: Floats) -> Floats:
+    return np.einsum("...f,...f", a, b) / a.shape[-1]
+
+
+def _movement(tracks: Floats, seconds: Floats) -> list[Floats]:
+    """Features of (3, clips, tracks, FRAMES). All but the trends ignore where a cycle is cut."""
+    offset = tracks - tracks.mean(axis=3, keepdims=True)
+    step = np.diff(offset, axis=3) * np.float32(FRAMES / (2 * np.pi))
+    spread, travel = _mean_product(offset, offset), _mean_product(step, step)
+    extent = np.sqrt(spread.sum(axis=0) + _NOISE**2)
+    pace = np.sqrt(travel.sum(axis=0) + _NOISE**2)
+    offset, step = offset / extent[..., None], step / pace[..., None]
+    turned_offset, turned_step = np.roll(offset, 1, axis=0), np.roll(step, 1, axis=0)
+    speed = np.sqrt(np.einsum("acmf,acmf->cmf", step, step))
+    waves = np.cos(np.pi * np.outer((np.arange(FRAMES) + 0.5) / FRAMES, np.arange(1, _TRENDS + 1)))
+    trends = (offset.reshape(-1, FRAMES) @ (waves / FRAMES).astype(np.float32)).reshape(*spread.shape, -1)
+    return [
+        np.log(extent),
+        np.log(pace),
+        np.log(pace / seconds[:, None] + _NOISE),
+        np.log(pace / extent),
+        speed.mean(axis=2),
+        *np.sqrt(spread) / extent,
+        *np.sqrt(travel) / pace,
+        *_mean_product(offset, turned_offset),
+        *_mean_product(step, turned_step),
+        # The area swept in each plane tells circling from to-and-fro, and which way round.
+        *_mean_product(offset[..., 1:], turned_step) - _mean_product(turned_offset[..., 1:], step),
+        *_mean_product(offset * offset, offset),
+        *_mean_product(step * step, step),
+        *trends.transpose(0, 3, 1, 2).reshape(3 * _TRENDS, *extent.shape),
+    ]

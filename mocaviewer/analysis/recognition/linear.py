@@ -1,0 +1,101 @@
+"""The published methods, which each end in a linear SVM."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mocaviewer.analysis.histograms import centred, common_extent, histogram, velocities
+from mocaviewer.analysis.recognition.body import Body
+from mocaviewer.analysis.recognition.clips import Clips
+from mocaviewer.analysis.recognition.ensemble import Arrays
+from mocaviewer.analysis.recognition.warping import nominal_curve, warped_pyramid
+from mocaviewer.model import Floats, Ints
+from mocaviewer.progress import Progress
+
+_PAPER_MARKERS = ("elbow", "wrist", "palm", "ind")
+_FRAMES, _HARMONICS = 32, 7
+
+
+@dataclass(frozen=True)
+class Histograms:
+    """The MoCA paper's 3D+t histograms of the elbow, wrist, palm and index; of any other body, all markers."""
+
+    space: bool
+    velocity: bool
+
+    def fit(self, clips: Clips, classes: Ints, body: Body, progress: Progress) -> Arrays:
+        values = self._values(clips, body)
+        extent = common_extent(values, share=0.9)
+        progress(0.5)
+        wanted = classes[:, None] == np.unique(classes)
+        return {"extent": extent, "weights": _one_against_rest(_cubes(values, extent), wanted, cost=0.3)}
+
+    def scores(self, arrays: Arrays, clips: Clips, body: Body) -> Floats:
+        return _margins(_cubes(self._values(clips, body), arrays["extent"]), arrays["weights"])
+
+    def _values(self, clips: Clips, body: Body) -> list[Floats]:
+        named = [k for k, name in enumerate(body.markers) if name.lower() in _PAPER_MARKERS]
+        columns = named if len(named) == len(_PAPER_MARKERS) else slice(None)
+        values = []
+        for clip, rate in enumerate(clips.rates):
+            samples = clips.samples(clip)
+            parts = [centred(samples[:, columns], samples[:, body.lead])] if self.space else []
+            parts += [velocities(samples[:, columns], rate)] if self.velocity else []
+            values.append(np.concatenate(parts, axis=1))
+        return values
+
+
+@dataclass(frozen=True)
+class WarpedCurves:
+    """Per class: warp to its nominal curve, take the Fourier temporal pyramid, and tell it from the rest.
+
+    `representation` turns (frames, markers, 3) poses into a (frames, dimensions) curve.
+    """
+
+    representation: Callable[[Floats, Body], Floats]
+
+    def fit(self, clips: Clips, classes: Ints, body: Body, progress: Progress) -> Arrays:
+        curves, nominals, weights = self._curves(clips, body), [], []
+        for k in np.unique(classes):
+            progress(k / (classes.max() + 1))
+            nominals.append(nominal_curve(curves[classes == k]))
+            pyramids = warped_pyramid(curves, nominals[-1], _HARMONICS)
+            weights.append(_one_against_rest(pyramids, classes[:, None] == k, cost=100))
+        return {"nominals": np.array(nominals), "weights": np.array(weights)}
+
+    def scores(self, arrays: Arrays, clips: Clips, body: Body) -> Floats:
+        curves, per_class = self._curves(clips, body), zip(arrays["nominals"], arrays["weights"], strict=True)
+        return np.hstack([_margins(warped_pyramid(curves, n, _HARMONICS), w) for n, w in per_class])
+
+    def _curves(self, clips: Clips, body: Body) -> Floats:
+        poses = body.with_usual_lengths(body.facing_forward(clips.resampled(_FRAMES), each_frame=True))
+        # Four bones make about a metre of a person, the unit that weighs lengths against radians.
+        return np.stack([self.representation(each, body) for each in poses / (4 * body.size)])
+
+
+def joint_positions(poses: Floats, body: Body) -> Floats:
+    return poses.reshape(len(poses), -1)
+
+
+def _cubes(values: list[Floats], extent: Floats) -> Floats:
+    return np.sqrt(np.array([histogram(each, extent).ravel() for each in values], dtype=np.float32))
+
+
+def _one_against_rest(features: Floats, wanted: np.ndarray, *, cost: float) -> Floats:
+    """Weights, with the bias last, for each column of the boolean (examples, problems) `wanted`.
+
+    There are far more features than examples, so the problems are solved on their shared Gram matrix.
+    """
+    from sklearn.svm import SVC
+
+    gram = (features @ features.T).astype(np.float64)
+    duals, biases = np.zeros(wanted.T.shape, features.dtype), np.zeros(wanted.shape[1], features.dtype)
+    for k, column in enumerate(wanted.T):
+        machine = SVC(kernel="precomputed", C=cost).fit(gram, column)
+        duals[k, machine.support_], biases[k] = machine.dual_coef_[0], machine.intercept_[0]
+    return np.column_stack([duals @ features, biases])
+
+
+def _margins(features: Floats, weights: Floats) -> Floats:
+    return features @ weights[:, :-1].T + weights[:, -1]

@@ -1,0 +1,70 @@
+"""Dynamic time warping of many curves at once, and the Fourier temporal pyramid."""
+
+from functools import cache
+
+import numpy as np
+
+from mocaviewer.model import Floats
+
+_MOST_ROUNDS = 10
+_LEVELS = 3
+
+
+def alignment(curves: Floats, nominal: Floats) -> Floats:
+    """(curves, frames, frames) weights that warp each curve onto `nominal`: `weights @ curves`.
+
+    `curves` is (curves, frames, dimensions). Each frame of the nominal curve gets the mean of the
+    frames that the cheapest warping path pairs with it.
+    """
+    count, frames, _ = curves.shape
+    products = (curves.reshape(count * frames, -1) @ nominal.T).reshape(count, frames, frames)
+    cost = np.einsum("cfd,cfd->cf", curves, curves)[:, :, None] - 2 * products + (nominal**2).sum(axis=1)
+    cost = np.ascontiguousarray(cost.T, dtype=np.float64)
+
+    # A row's totals depend on each other only through a running minimum, so rows are whole-array steps.
+    total = np.full((frames + 1, frames + 1, count), np.inf)
+    total[0, 0] = 0
+    for row in range(frames):
+        along = np.cumsum(cost[row], axis=0)
+        entering = np.minimum(total[row, :-1], total[row, 1:]) + cost[row]
+        total[row + 1, 1:] = along + np.minimum.accumulate(entering - along, axis=0)
+
+    weights = np.zeros((count, frames, frames), dtype=curves.dtype)
+    each, row, column = np.arange(count), np.full(count, frames), np.full(count, frames)
+    while len(each):
+        weights[each, row - 1, column - 1] = 1
+        step = total[[row - 1, row - 1, row], [column - 1, column, column - 1], each].argmin(axis=0)
+        row, column = row - (step != 2), column - (step != 1)
+        going = row > 0
+        each, row, column = each[going], row[going], column[going]
+    return weights / weights.sum(axis=2, keepdims=True)
+
+
+def nominal_curve(curves: Floats) -> Floats:
+    """The mean of the curves once they are warped onto it."""
+    nominal = curves[np.square(curves - curves.mean(axis=0)).sum(axis=(1, 2)).argmin()]
+    for _ in range(_MOST_ROUNDS):
+        previous, nominal = nominal, (alignment(curves, nominal) @ curves).mean(axis=0)
+        if np.array_equal(previous, nominal):
+            break
+    return nominal
+
+
+@cache
+def _pyramid_basis(frames: int, harmonics: int) -> tuple[Floats, Floats, Floats]:
+    parts = [part for level in range(_LEVELS) for part in np.array_split(np.eye(frames), 2**level)]
+    means = np.array([part.sum(axis=0) for part in parts])
+    waves = np.concatenate([2 * np.fft.fft(part, frames, axis=0)[1 : harmonics + 1] for part in parts])
+    return tuple((basis / frames).astype(np.float32) for basis in (means, waves.real, waves.imag))
+
+
+def warped_pyramid(curves: Floats, nominal: Floats, harmonics: int) -> Floats:
+    """(curves, features): low Fourier magnitudes of each warped curve, its halves and its quarters."""
+    weights = alignment(curves, nominal)
+    means, cosines, sines = (basis @ weights for basis in _pyramid_basis(curves.shape[1], harmonics))
+    pyramid = np.empty((len(curves), means.shape[1] + sines.shape[1], curves.shape[2]), dtype=np.float32)
+    # One curve at a time stays in the processor's cache.
+    for k, curve in enumerate(curves):
+        pyramid[k, : means.shape[1]] = means[k] @ curve
+        pyramid[k, means.shape[1] :] = np.sqrt((cosines[k] @ curve) ** 2 + (sines[k] @ curve) ** 2)
+    return pyramid.reshape(len(curves), -1)
