@@ -15,10 +15,6 @@ from mocaviewer.model import CutTier, Event, Recording, Setup
 
 WRITTEN_SUFFIXES = (".csv", ".tsv", ".npy", ".json")
 READ_SUFFIXES = (*WRITTEN_SUFFIXES, ".txt", ".mat", ".c3d")
-CUT_CONTEXT = "Cut"
-"""The subject of the events that stand for cuts in a C3D file."""
-UNLABELLED = "Cut"
-"""The label of such an event where the instance it starts has none."""
 _JSON_VERSION = 1
 
 
@@ -81,8 +77,7 @@ def cuts_from_events(events: Iterable[Event], labels: Collection[str] | None = N
     for event in sorted(events):
         full = f"{event.subject} {event.label}".strip()
         if labels is None or event.label in labels or full in labels:
-            own = "" if event.label == UNLABELLED else event.label
-            starts.setdefault(event.sample, own if event.subject == CUT_CONTEXT else full)
+            starts.setdefault(event.sample, full)
     return CutTier(cuts=tuple(starts)).labelling(dict(enumerate(list(starts.values())[:-1])))
 
 

@@ -1,23 +1,91 @@
-"""Which reader a file needs."""
+"""Which reader a file needs. Readers are imported on first use."""
 
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
+
 from mocaviewer.errors import FileError
+from mocaviewer.io.readers.reading import to_recording
 from mocaviewer.io.skeletons import recognise
 from mocaviewer.model import Recording, Setup
+from mocaviewer.video.suffixes import VIDEO_SUFFIXES
 
-RECORDING_SUFFIXES = (".mat",)
+_READERS = {
+    ".c3d": ("c3d", "read"),
+    ".trc": ("trc", "read"),
+    ".csv": ("tables", "read"),
+    ".tsv": ("tables", "read"),
+    ".bvh": ("bvh", "read"),
+    ".skeleton": ("kinect", "read_ntu"),
+    ".joint": ("kinect", "read_air"),
+    ".~joint": ("kinect", "read_air"),
+}
+RECORDING_SUFFIXES = (".mat", *_READERS)
+"""The files that can hold markers. Videos are recordings too, but without markers."""
 
 
 def looks_like_recording(path: Path) -> bool:
-    return path.suffix.lower() in RECORDING_SUFFIXES
+    """Whether a file belongs in a list of recordings, judged cheaply.
+
+    Tables and `.mat` files hold all sorts of things, so they are looked into. A `.mat` that cannot
+    be read is listed, so that opening it tells what is wrong.
+    """
+    suffix = path.suffix.lower()
+    if suffix == ".mat":
+        return path.is_file() and _mat_may_hold_markers(path)
+    if suffix in (".csv", ".tsv"):
+        from mocaviewer.io.readers.tables import holds_markers
+
+        try:
+            return path.is_file() and holds_markers(path)
+        except (OSError, FileError):
+            return False
+    # A `.~joint` is the unrefined twin of the `.joint` beside it.
+    return suffix in _READERS and not (suffix == ".~joint" and path.with_suffix(".joint").exists())
 
 
 def read_recording(path: Path, setup: Setup) -> Recording:
-    from mocaviewer.io.mat import read_mat
+    """Read the file alone, without saved work. The rate, units and up axis in `setup` override its own."""
+    suffix = path.suffix.lower()
+    if suffix in VIDEO_SUFFIXES:
+        from mocaviewer.io.readers.video import read_video
 
-    if not looks_like_recording(path):
-        raise FileError(path, f"is not a recording; the formats are {', '.join(RECORDING_SUFFIXES)}")
-    rec = read_mat(path, setup)
-    return replace(rec, found_skeleton=recognise(rec.marker_names))
+        return read_video(path, setup)
+    if suffix == ".mat":
+        from mocaviewer.io.mat import read_mat
+
+        rec = read_mat(path, setup)
+    elif suffix in _READERS:
+        module, function = _READERS[suffix]
+        read = getattr(import_module(f"mocaviewer.io.readers.{module}"), function)
+        # Damaged numbers overflow; they end up as gaps, which needs no warning.
+        with np.errstate(all="ignore"):
+            rec = to_recording(read(path), path, setup)
+    else:
+        raise FileError(
+            path, f"is not a recording; the formats are {', '.join(RECORDING_SUFFIXES)} and video"
+        )
+    return rec if rec.found_skeleton.bones else replace(rec, found_skeleton=recognise(rec.marker_names))
+
+
+def _mat_may_hold_markers(path: Path) -> bool:
+    from mocaviewer.io.mat import is_hdf5
+
+    try:
+        if is_hdf5(path):
+            import h5py
+
+            with h5py.File(path, "r") as file:
+                shapes = [getattr(item, "shape", ())[::-1] for item in file.values()]
+        else:
+            from scipy.io import whosmat
+
+            with path.open("rb") as file:
+                shapes = [shape for _, shape, kind in whosmat(file) if kind not in ("cell", "char", "struct")]
+    # scipy and h5py raise a different error for nearly every way in which a file can be broken.
+    except Exception:
+        return True
+    # Three cuts in a row, or a 3 × 3 camera matrix, are not a marker.
+    return any(len(shape) == 2 and shape[1] == 3 and shape[0] > 4 for shape in shapes)

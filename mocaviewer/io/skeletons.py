@@ -1,16 +1,145 @@
-"""Skeleton definitions, recognised from marker names."""
+"""Skeleton definitions, recognised from marker names.
 
+A definition is a TOML file with a `name`, a `lead` marker and `bones`, each a chain of two or more
+markers. "A|B" stands for whichever of the two a recording has.
+"""
+
+import re
 import tomllib
 from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
 
-from mocaviewer.locations import RESOURCES
+import msgspec
+
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.io import text
+from mocaviewer.io.atomic import write_atomically
+from mocaviewer.locations import RESOURCES, user_folder
 from mocaviewer.model import Skeleton
+
+_VERSION = 1
+_ENOUGH_BONES = 8
+_SIDE = re.compile(r"^(l)eft|^(r)ight|(l)eft$|(r)ight$")
+
+
+class _Definition(msgspec.Struct):
+    name: str
+    bones: list[list[str]]
+    lead: str = ""
+    version: int = _VERSION
+
+
+def definitions() -> list[Skeleton]:
+    """The user's definitions, then the built-in ones. A damaged or newer file is passed over."""
+    return [*_own(), *_built_in()]
 
 
 def recognise(marker_names: Sequence[str]) -> Skeleton:
-    for file in sorted((RESOURCES / "skeletons").glob("*.toml")):
-        definition = tomllib.loads(file.read_text(encoding="utf-8"))
-        bones = tuple(map(tuple, definition["bones"]))
-        if {name for bone in bones for name in bone} <= set(marker_names):
-            return Skeleton(definition["name"], bones, definition["lead"])
-    return Skeleton()
+    """The best-fitting definition for each subject, in the recording's own names; else no bones."""
+    own, subjects = _own(), dict[str, dict[str, str]]()
+    for name in marker_names:
+        subject, _, marker = name.rpartition(":")
+        subjects.setdefault(subject, {})[marker] = name
+    # A definition drawn across several subjects keeps their prefixes.
+    across = _best(own, {name: name for name in marker_names}, at_least=1) if len(subjects) > 1 else None
+    found = [across] if across else [_fit_subject(markers, own) for markers in subjects.values()]
+    fits = [fit for fit in found if fit]
+    return Skeleton(
+        " + ".join(dict.fromkeys(fit.name for fit in fits)),
+        tuple(bone for fit in fits for bone in fit.bones),
+        next((fit.lead for fit in fits if fit.lead), ""),
+    )
+
+
+def save_definition(skeleton: Skeleton) -> Path:
+    """Keep a skeleton for all recordings with these markers. It replaces the user's one of that name."""
+    import tomli_w
+
+    name = skeleton.name.strip()
+    if not name or not skeleton.bones:
+        raise InputError("a skeleton needs a name and at least one bone")
+    markers = {marker for bone in skeleton.bones for marker in bone}
+    # Drawn on one subject, it should fit anybody who wears the same markers.
+    one_subject = len({marker.rpartition(":")[0] for marker in markers}) == 1
+
+    def bare(marker: str) -> str:
+        return marker.rpartition(":")[2] if one_subject else marker
+
+    bones = [[bare(a), bare(b)] for a, b in skeleton.bones]
+    content = {"version": _VERSION, "name": name, "lead": bare(skeleton.lead), "bones": bones}
+    path = _path_for(name)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(path.parent, f"cannot be created: {error.strerror}") from error
+    write_atomically(path, tomli_w.dumps(content).encode())
+    return path
+
+
+def _path_for(name: str) -> Path:
+    """The file that holds this name already, or else a new one."""
+    folder = user_folder("config") / "skeletons"
+    if same := [file for file, skeleton in _read_folder(folder).items() if skeleton.name == name]:
+        return same[0]
+    # The number also keeps clear of names that Windows reserves, such as "aux".
+    paths = (folder / f"{text.column_key(name)[:40]}-{k}.toml" for k in range(1, 2**31))
+    return next(path for path in paths if not path.exists())
+
+
+def _own() -> list[Skeleton]:
+    return list(_read_folder(user_folder("config") / "skeletons").values())
+
+
+@cache
+def _built_in() -> list[Skeleton]:
+    return list(_read_folder(RESOURCES / "skeletons").values())
+
+
+def _read_folder(folder: Path) -> dict[Path, Skeleton]:
+    found = {}
+    for file in sorted(folder.glob("*.toml")):
+        try:
+            stored = msgspec.convert(tomllib.loads(text.read_text(file)), _Definition)
+        except (FileError, tomllib.TOMLDecodeError, msgspec.ValidationError):
+            continue
+        if stored.version <= _VERSION:
+            bones = tuple(bone for chain in stored.bones for bone in pairwise(chain))
+            found[file] = Skeleton(stored.name, bones, stored.lead)
+    return found
+
+
+def _fit_subject(markers: dict[str, str], own: list[Skeleton]) -> Skeleton | None:
+    # Motive and Qualisys join the subject to the marker with an underscore.
+    unprefixed = {marker.partition("_")[2]: name for marker, name in markers.items() if "_" in marker}
+    every = [*own, *_built_in()]
+    return _best(own, markers, at_least=1) or _best(every, markers) or _best(every, unprefixed)
+
+
+def _best(candidates: list[Skeleton], markers: dict[str, str], at_least: float = 0.6) -> Skeleton | None:
+    """The definition that joins most markers, of those with a good share of their bones present."""
+    by_key = {_key(marker): name for marker, name in reversed(markers.items())}
+
+    def find(marker: str) -> str:
+        keys = (_key(spelling) for spelling in marker.split("|"))
+        return markers.get(marker) or next((by_key[key] for key in keys if key in by_key), "")
+
+    best, best_score = None, (0, 0.0)
+    for definition in candidates:
+        named = {marker: find(marker) for marker in {end for bone in definition.bones for end in bone}}
+        present = [(named[a], named[b]) for a, b in definition.bones if named[a] and named[b]]
+        share = len(present) / max(len(definition.bones), 1)
+        score = (len({end for bone in present for end in bone}), share)
+        if score > best_score and (share >= at_least or (at_least < 1 and len(present) >= _ENOUGH_BONES)):
+            bones = tuple({frozenset(bone): bone for bone in present if bone[0] != bone[1]}.values())
+            best, best_score = Skeleton(definition.name, bones, find(definition.lead)), score
+    return best
+
+
+@lru_cache(maxsize=8192)
+def _key(marker: str) -> str:
+    """The same for "left_wrist", "L.Wrist" and "WristLeft"."""
+    letters = text.column_key(marker).replace("_", "")
+    side = _SIDE.search(letters)
+    return "".join(side.groups("")) + _SIDE.sub("", letters, count=1) if side else letters or marker

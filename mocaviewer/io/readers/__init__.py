@@ -1,0 +1,1 @@
+"""One module per format. Each gives a `Reading`, which `reading.to_recording` checks and converts."""

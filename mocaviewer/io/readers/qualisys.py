@@ -1,0 +1,68 @@
+"""Qualisys Track Manager's TSV export, of markers (3D) or of rigid bodies (6D)."""
+
+from itertools import takewhile
+
+from mocaviewer.errors import FileError
+from mocaviewer.io import text
+from mocaviewer.io.readers import timing
+from mocaviewer.io.readers.columns import Triple, named_triples, read_triples
+from mocaviewer.io.readers.reading import Reading, blank_zeros
+from mocaviewer.io.readers.sheet import Sheet, key_of
+from mocaviewer.io.text import Row
+from mocaviewer.model import Event
+
+_VALUES_PER_BODY = 16
+
+
+def matches(sheet: Sheet) -> bool:
+    return any(key_of(row) in ("no_of_frames", "no_of_samples") for row in sheet.head(count=5))
+
+
+def read(sheet: Sheet) -> Reading:
+    header = list(takewhile(lambda row: not _is_sample(row), sheet.rows()))
+    about = {key_of(row): row for row in header}
+    listed = about.get("marker_names") or about.get("body_names")
+    if listed is None:
+        raise FileError(sheet.path, "holds no markers: it is a Qualisys export of other data than 3D or 6D")
+    names, start, bodies = listed[1:], header[-1].line, "marker_names" not in about
+    samples = sheet.head(start, 5)
+    titles = header[-1] if named_triples(header[-1]) else Row()
+    width = max((line.count(sheet.separator) + 1 for line in sheet.lines[start : start + 50]), default=1)
+
+    triples = named_triples(titles)
+    if len(triples) != len(names):
+        triples = _untitled_triples(len(names), samples, bodies)
+        if triples is None:
+            raise FileError(sheet.path, f"its rows do not hold the {len(names)} points that it names")
+    leading = triples[0].columns[0] if triples else 0
+    counted = leading >= 2 or (bool(titles) and key_of(titles) == "frame")
+    width = max([width, *(triple.columns[2] + 1 for triple in triples)])
+    positions, frames = read_triples(sheet, start, triples, 0 if counted else None, width=width)
+
+    def stated(key: str) -> float | None:
+        return text.parse_number(about.get(key, Row()).cell(1))
+
+    found = Reading(blank_zeros(positions), names, stated("frequency"), "mm")
+    found.announced_samples = stated("no_of_frames")
+    timing.place_by_frames(found, frames, sheet.path, counts_from=1)
+    for row in header:
+        if key_of(row) == "event":
+            frame = round(text.number_in(row, 2, sheet.path))
+            found.events.append(Event(frame - 1 - found.first_frame, row.cell(1)))
+    if bodies:
+        found.notes.append("The file holds rigid bodies and no markers; each is shown as its origin.")
+    return found
+
+
+def _is_sample(row: Row) -> bool:
+    return not row[0] or row[0].lower() in ("nan", "null") or text.parse_number(row[0]) is not None
+
+
+def _untitled_triples(count: int, samples: list[Row], bodies: bool) -> list[Triple] | None:
+    """Without column titles, whatever precedes the points' own columns is frame and time."""
+    cells = max(map(len, samples), default=0)
+    # An empty column parts the bodies.
+    stride, needed = (_VALUES_PER_BODY + 1, (_VALUES_PER_BODY + 1) * count - 1) if bodies else (3, 3 * count)
+    if not 0 <= cells - needed <= 4:
+        return None
+    return [Triple("", (k, k + 1, k + 2)) for k in range(cells - needed, cells, stride)]

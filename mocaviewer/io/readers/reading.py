@@ -1,0 +1,118 @@
+"""What a reader found in a file, and the one way from there to a `Recording`."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from mocaviewer.errors import FileError
+from mocaviewer.io.units import NeedsSettings, to_millimetres, to_z_up, unit_of, upright_axis
+from mocaviewer.model import Annotation, Channel, CutTier, Event, Floats, Recording, Setup, Skeleton
+
+MAX_MARKER_SAMPLES = 50_000_000
+MAX_MARKERS = 10_000
+MAX_RATE = 1e6
+_LARGEST_COORDINATE = 1e15
+
+
+@dataclass
+class Reading:
+    """A file's content in its own units and axes. None means that the file does not say."""
+
+    positions: Floats
+    """(samples, points, 3), writable."""
+    names: list[str]
+    rate: float | None = None
+    units: str | None = None
+    up: str = "z"
+    up_is_fixed: bool = False
+    """Otherwise `up` is only what is usual, and gives way to how a person in the recording stands."""
+    first_frame: int = 0
+    announced_samples: float | None = None
+    computed_points: int = 0
+    """How many of the last points were computed from the markers. They become channels."""
+    channels: list[Channel] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    index: CutTier = field(default_factory=CutTier)
+    skeleton: Skeleton = field(default_factory=Skeleton)
+    notes: list[str] = field(default_factory=list)
+
+
+def check_size(path: Path, samples: float, markers: float) -> None:
+    """Call before allocating anything whose size the file dictates."""
+    if markers > MAX_MARKERS:
+        raise FileError(path, f"has {markers:,.0f} markers; the limit is {MAX_MARKERS:,}")
+    if samples * markers > MAX_MARKER_SAMPLES:
+        size = f"{samples:,.0f} samples × {markers:,.0f} markers"
+        raise FileError(path, f"has {size}; the limit is {MAX_MARKER_SAMPLES:,} in all, so split it")
+
+
+def blank_zeros(positions: Floats) -> Floats:
+    """For formats that write a missing point as 0, 0, 0. Changes `positions` in place."""
+    positions[(positions[..., 0] == 0) & (positions[..., 1] == 0) & (positions[..., 2] == 0)] = np.nan
+    return positions
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Number the names that repeat or are empty: "T8", "T8_2"."""
+    named = [name or f"unnamed_{k + 1}" for k, name in enumerate(names)]
+    taken, seen, result = set(named), Counter[str](), []
+    for name in named:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name}_{seen[name]}" in taken:
+            seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name}_{seen[name]}")
+        taken.add(result[-1])
+    return result
+
+
+def to_recording(found: Reading, path: Path, setup: Setup) -> Recording:
+    positions, notes = found.positions, list(found.notes)
+    samples, markers = len(positions), len(found.names) - found.computed_points
+    if not markers or not samples:
+        raise FileError(path, "holds no samples" if markers else "holds no markers")
+    _blank_unusable(positions)
+    if np.isnan(positions[:, :markers, 0]).all():
+        raise FileError(path, "holds no marker positions: every sample of every marker is missing")
+
+    own_rate = found.rate if found.rate and 1 / MAX_RATE <= found.rate <= MAX_RATE else None
+    rate, units = setup.rate or own_rate, setup.units or unit_of(found.units or "")
+    if rate is None or units is None:
+        raise NeedsSettings(path, tuple(n for n, v in (("rate", rate), ("units", units)) if v is None))
+    up = setup.up or (None if found.up_is_fixed else upright_axis(positions, found.names)) or found.up
+    if up == "y" != found.up and not setup.up:
+        notes.append("The person stands along Y, so Y was taken as vertical; --up z keeps the file's axes.")
+    positions = to_z_up(to_millimetres(positions, units), up)
+
+    if found.announced_samples and samples < found.announced_samples:
+        notes.append(f"The file is truncated: it holds {samples} of {found.announced_samples:.0f} samples.")
+    events = sorted(event for event in found.events if 0 <= event.sample < samples)
+    if outside := len(found.events) - len(events):
+        notes.append(f"Events that lie outside the recording are not shown: {outside}.")
+
+    # A corrected rate applies to the other signals too, or they would drift from the markers.
+    channels = [replace(each, rate=each.rate * rate / (own_rate or rate)) for each in found.channels]
+    computed = enumerate(found.names[markers:], markers)
+    channels += [Channel(name, positions[:, k], rate, "mm", "model") for k, name in computed]
+    names = distinct([*found.names[:markers], *(channel.name for channel in channels)])
+    return Recording(
+        np.ascontiguousarray(positions[:, :markers]),
+        tuple(names[:markers]),
+        rate,
+        Annotation(found.index),
+        path=path,
+        first_frame=max(found.first_frame, 0),
+        channels=tuple(replace(c, name=name) for c, name in zip(channels, names[markers:], strict=True)),
+        source_events=tuple(events),
+        found_skeleton=found.skeleton,
+        notes=tuple(notes),
+    )
+
+
+def _blank_unusable(positions: Floats) -> None:
+    """A point with one missing, infinite or absurd coordinate is missing altogether."""
+    usable = (positions < _LARGEST_COORDINATE) & (positions > -_LARGEST_COORDINATE)
+    if not usable.all():
+        positions[~(usable[..., 0] & usable[..., 1] & usable[..., 2])] = np.nan
