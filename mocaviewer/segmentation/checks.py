@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mocaviewer.model import Recording
 from mocaviewer.model.arrays import bridge_gaps
-from mocaviewer.segmentation.motion import lead_marker
+from mocaviewer.segmentation.lead import lead_marker
 
 
 class Finding(NamedTuple):

@@ -1,18 +1,25 @@
-"""Proposals with settings that a person chooses: extrema of one signal, and dynamic instants."""
+"""Proposals from one signal, with no model of repetition: its extrema, and dynamic instants."""
 
 import numpy as np
 
+from mocaviewer.errors import InputError
 from mocaviewer.model import Recording
-from mocaviewer.model.arrays import bridge_gaps
-from mocaviewer.segmentation.motion import lead_marker
+from mocaviewer.segmentation.conventions import proposal_from
+from mocaviewer.segmentation.motion import motion_of
 from mocaviewer.segmentation.proposal import AXIS_NAMES, SPEED, Kind, Proposal
-from mocaviewer.segmentation.signals import peaks, smooth, spaced, speed
+from mocaviewer.segmentation.rests import movements
+from mocaviewer.segmentation.signals import TINY, peaks, smooth, spaced, usual
+
+_INSTANT_SMOOTHING_SECONDS = 0.02
+_SHORTEST_PRIMITIVE_SECONDS = 0.08
+# Speed has to dip by this share of the peaks on either side, and by this share of the usual speed.
+_LEAST_DIP, _LEAST_DEPTH = 0.2, 0.05
 
 
 def propose_extrema(
     rec: Recording,
     *,
-    marker: str,
+    marker: str | None,
     axis: int,
     maxima: bool = False,
     min_spacing: float = 0.2,
@@ -20,22 +27,53 @@ def propose_extrema(
     smoothing: float = 0.03,
     within: tuple[int, int] | None = None,
 ) -> Proposal:
-    """Minima or maxima of one coordinate of a marker, or of its speed (axis 3)."""
-    first, last = within or (0, rec.sample_count - 1)
-    positions = smooth(bridge_gaps(rec.marker(marker)[first : last + 1]), smoothing * rec.rate)
-    signal = (speed(positions, rec.rate) if axis == SPEED else positions[:, axis]) * (1 if maxima else -1)
-    tops, heights = peaks(signal)
-    tall = heights >= prominence * np.ptp(np.percentile(signal, [2, 98]))
+    """The minima or maxima of one signal. Without markers, the signal is the video's motion profile.
+
+    Parameters
+    ----------
+    axis
+        0 to 2 for a coordinate, 3 for speed.
+    min_spacing, smoothing
+        Seconds. Of two extrema that are too close, the more prominent stays.
+    prominence
+        How far an extremum must stand out, as a share of the signal's range without its outer 2%.
+    """
+    if axis not in range(len(AXIS_NAMES)):
+        raise InputError(f"the axis must be 0, 1, 2 or 3 (speed), not {axis}")
+    for name, value in (("spacing", min_spacing), ("prominence", prominence), ("smoothing", smoothing)):
+        if not 0 <= value < np.inf:
+            raise InputError(f"the {name} must be zero or more, not {value:g}")
+    motion = motion_of(rec, marker, within)
+    if axis == SPEED or not motion.marker:
+        signal = np.nan_to_num(motion.speed(smoothing * rec.rate))
+    else:
+        signal = smooth(motion.path[:, axis], smoothing * rec.rate)
+    tops, heights = peaks(signal if maxima else -signal)
+    tall = heights >= max(1e-6, prominence * np.ptp(np.percentile(signal, [1, 99])))
     tops, heights = tops[tall], heights[tall]
     keep = spaced(tops, heights, min_spacing * rec.rate)
+    confidence = heights[keep] / (np.percentile(heights[keep], 75) if len(keep) else 1)
     kind: Kind = "maxima" if maxima else "minima"
-    confidence = heights[keep] / heights.max(initial=1e-9)
-    words = f"{marker.lower()} {AXIS_NAMES[axis]} {kind}"
-    return Proposal(first + tops[keep], confidence, words, rec.rate, marker, axis, kind)
+    words = f"{motion.name} {AXIS_NAMES[axis]} {kind}" if motion.marker else f"{motion.name} {kind}"
+    return proposal_from(motion, tops[keep], confidence, words, kind, axis if motion.marker else None)
 
 
 def propose_dynamic_instants(
     rec: Recording, *, marker: str | None = None, within: tuple[int, int] | None = None
 ) -> Proposal:
-    """Minima of speed, which split a movement into its primitives."""
-    return propose_extrema(rec, marker=marker or lead_marker(rec), axis=SPEED, min_spacing=0.1, within=within)
+    """Where movement starts, stops, or slows and picks up again: the bounds of its primitives."""
+    motion = motion_of(rec, marker, within)
+    spans, clear = movements(motion)
+    speed = np.nan_to_num(motion.speed(max(1.0, _INSTANT_SMOOTHING_SECONDS * rec.rate)))
+    dips, depths = peaks(-speed)
+    share = depths / (speed[dips] + depths + TINY)
+    moving = np.searchsorted(spans.ravel(), dips) % 2 == 1
+    real = moving & (share >= _LEAST_DIP) & (depths > _LEAST_DEPTH * usual(speed))
+    cuts = np.append(spans.ravel(), dips[real])
+    confidence = np.append(clear.repeat(2), share[real])
+    priority = np.append(np.full(spans.size, np.inf), depths[real])
+    order = np.argsort(cuts)
+    keep = order[spaced(cuts[order], priority[order], max(2, _SHORTEST_PRIMITIVE_SECONDS * rec.rate))]
+    keep = keep[(cuts[keep] > 0) & (cuts[keep] < len(motion) - 1)]
+    words, axis = f"{motion.name} dynamic instants", SPEED if motion.marker else None
+    return proposal_from(motion, cuts[keep], confidence[keep], words, "dynamic instants", axis)

@@ -7,11 +7,14 @@ from typing import Literal
 import numpy as np
 
 from mocaviewer.model import Floats, Ints
+from mocaviewer.segmentation.signals import distance_to_nearest
 
 SPEED = 3
 AXIS_NAMES = ("x", "y", "z", "speed")
 
-Kind = Literal["minima", "maxima", "rests", "starts", "stops", "pattern", "dynamic instants"]
+Kind = Literal[
+    "minima", "maxima", "rests", "starts", "stops", "starts and stops", "pattern", "dynamic instants"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +50,6 @@ class Proposal:
 
     def __repr__(self) -> str:
         return f"<Proposal {self.description}>"
-
-
-def distance_to_nearest(samples: Ints, others: Ints) -> Floats:
-    """How far each of `samples` is from the nearest of the sorted `others`; infinite if there are none."""
-    fenced = np.concatenate([[-np.inf], others, [np.inf]])
-    after = np.searchsorted(fenced, samples)
-    nearest: Floats = np.minimum(samples - fenced[after - 1], fenced[after] - samples)
-    return nearest
 
 
 def rejection_radius(spacing: float) -> float:

@@ -5,10 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from mocaviewer.model import Recording
-from mocaviewer.segmentation.extrema import propose_extrema
-from mocaviewer.segmentation.motion import lead_marker
-from mocaviewer.segmentation.proposal import Proposal, distance_to_nearest, new_cuts
+from mocaviewer.errors import InputError
+from mocaviewer.model import Ints, Recording
+from mocaviewer.segmentation.conventions import Verdicts
+from mocaviewer.segmentation.like import propose_like
+from mocaviewer.segmentation.motion import FEWEST_SAMPLES, motion_of
+from mocaviewer.segmentation.proposal import Proposal, new_cuts
+from mocaviewer.segmentation.signals import distance_to_nearest
+from mocaviewer.segmentation.taught import Lesson, propose_taught
+from mocaviewer.segmentation.unaided import propose_unaided
+
+_MOST_CONVENTIONS = 5
+# Two proposals are one convention if this share of their cuts are within a tenth of an instance.
+_SAME = 0.8
 
 
 def propose_cuts(
@@ -20,24 +29,65 @@ def propose_cuts(
     within: tuple[int, int] | None = None,
     marker: str | None = None,
 ) -> list[Proposal]:
-    """Ways to cut a recording, best first."""
-    marker = marker or lead_marker(rec)
-    if not marker:
+    """Distinct ways to cut a recording, best first; none if it is still or too short.
+
+    The recording's own cuts play no part unless they are passed as `examples`. Samples count from 0.
+
+    Parameters
+    ----------
+    examples
+        Cuts to follow. They need not be neighbours, and every proposal includes them, unmoved.
+    like
+        An annotated recording to follow, at any rate and heading. Two or more `examples` overrule it.
+    rejected
+        Samples that a person refused. Nothing is proposed there, nor at movements like theirs.
+    within
+        The first and last sample to propose in.
+    marker
+        The marker to watch, instead of the lead marker.
+    """
+    verdicts = Verdicts(_samples(examples, rec, "examples"), _samples(rejected, rec, "rejected cuts"))
+    motion = motion_of(rec, marker, within)
+    also: list[Proposal] = []
+    if len(motion) < FEWEST_SAMPLES or motion.missing.all():
         return []
-    given, refused = np.unique(np.fromiter(() if examples is None else examples, np.int64)), list(rejected)
-    spacing = float(np.median(np.diff(given))) / rec.rate if len(given) > 1 else 0.4
-    if like is not None and len(like.cuts) > 1:
-        spacing = float(np.median(np.diff(like.cuts))) / like.rate
-    found = [
-        propose_extrema(rec, marker=marker, axis=axis, maxima=up, min_spacing=0.6 * spacing, within=within)
-        for axis in range(3)
-        for up in (False, True)
-    ]
-    found = sorted((p for p in found if len(p.cuts)), key=lambda p: distance_to_nearest(given, p.cuts).sum())
-    result = []
-    for proposal in (new_cuts(p, given, refused) for p in found):
-        cuts = np.append(proposal.cuts, given)
-        order = np.argsort(cuts)
-        confidence = np.append(proposal.confidence, np.ones(len(given)))
-        result.append(replace(proposal, cuts=cuts[order], confidence=confidence[order]))
-    return result
+    if like is not None and len(verdicts.cuts) < 2:
+        found = propose_like(rec, like, verdicts, marker, within)
+    elif len(verdicts.cuts):
+        whole = motion if len(motion) == rec.sample_count else motion_of(rec, motion.marker)
+        lesson = Lesson(whole, verdicts, f"{motion.name} as at the examples")
+        found = propose_taught(lesson, motion, verdicts.within(motion))
+    else:
+        found, also = propose_unaided(motion, verdicts.within(motion))
+    best = _distinct([_respecting(each, verdicts) for each in found])[:_MOST_CONVENTIONS]
+    return _distinct(best + [_respecting(each, verdicts) for each in also])
+
+
+def _samples(given: Iterable[int] | None, rec: Recording, what: str) -> Ints:
+    samples = np.fromiter(() if given is None else given, dtype=np.float64)
+    wrong = samples[(samples != np.round(samples)) | (samples < 0) | (samples >= rec.sample_count)]
+    if len(wrong):
+        raise InputError(f"{what} must be whole samples from 0 to {rec.sample_count - 1}, not {wrong[0]:g}")
+    return np.unique(samples.astype(np.int64))
+
+
+def _respecting(proposal: Proposal, verdicts: Verdicts) -> Proposal:
+    """With all of the person's cuts, and nothing that crowds them or that they refused."""
+    new = new_cuts(proposal, verdicts.cuts, verdicts.rejected)
+    cuts = np.append(new.cuts, verdicts.cuts)
+    confidence = np.append(new.confidence, np.ones(len(verdicts.cuts)))
+    order = np.argsort(cuts)
+    return replace(proposal, cuts=cuts[order], confidence=confidence[order])
+
+
+def _distinct(proposals: list[Proposal]) -> list[Proposal]:
+    kept: list[Proposal] = []
+    for proposal in proposals:
+        if len(proposal.cuts) > 1 and all(_shared(proposal.cuts, other.cuts) < _SAME for other in kept):
+            kept.append(proposal)
+    return kept
+
+
+def _shared(cuts: Ints, others: Ints) -> float:
+    tolerance = max(2.0, 0.1 * float(np.median(np.diff(cuts))))
+    return 2 * int(np.sum(distance_to_nearest(cuts, others) <= tolerance)) / (len(cuts) + len(others))

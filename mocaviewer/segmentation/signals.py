@@ -4,8 +4,13 @@ They are written with numpy because importing scipy.signal takes longer than ten
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mocaviewer.model import Floats, Ints
+
+TINY = 1e-9
+# From this length a Fourier transform is faster than summing.
+_LONG_KERNEL = 400
 
 
 def smooth(values: Floats, sigma: float) -> Floats:
@@ -14,9 +19,48 @@ def smooth(values: Floats, sigma: float) -> Floats:
     if radius < 1:
         return values
     kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
-    padded = np.pad(values.reshape(len(values), -1).T, ((0, 0), (radius, radius)), mode="edge")
-    rows = [np.convolve(row, kernel / kernel.sum(), mode="valid") for row in padded]
-    return np.stack(rows, axis=1).reshape(values.shape)
+    columns = [slide(column, kernel / kernel.sum()) for column in values.reshape(len(values), -1).T]
+    return np.stack(columns, axis=1).reshape(values.shape)
+
+
+def slide(signal: Floats, kernel: Floats) -> Floats:
+    """The sum of `kernel` times the signal around each sample. The ends are held; the kernel is odd."""
+    padded = np.pad(signal, len(kernel) // 2, mode="edge")
+    if len(kernel) < _LONG_KERNEL:
+        return np.correlate(padded, kernel, mode="valid")
+    size = 1 << len(padded).bit_length()
+    return np.fft.irfft(np.fft.rfft(padded, size) * np.fft.rfft(kernel, size).conj(), size)[: len(signal)]
+
+
+def windows(signal: Floats, samples: Ints, radius: int) -> Floats:
+    """(samples, 2 * radius + 1, ...) values around each sample. The ends are held."""
+    return signal[np.clip(samples[:, None] + np.arange(-radius, radius + 1), 0, len(signal) - 1)]
+
+
+def running_median(values: Floats | Ints, radius: int = 4) -> Floats:
+    padded = np.pad(values, radius, mode="reflect")
+    result: Floats = np.median(sliding_window_view(padded, 2 * radius + 1), axis=1)
+    return result
+
+
+def usual(sizes: Floats) -> float:
+    """The median of sizes weighted by themselves, which idle stretches do not lower however long."""
+    ordered = np.sort(sizes)
+    total = np.cumsum(ordered)
+    return max(float(ordered[np.searchsorted(total, total[-1] / 2)]), TINY) if len(sizes) else TINY
+
+
+def spread_out(count: int, most: int) -> Ints:
+    """Up to `most` positions spread evenly over `count` items."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def distance_to_nearest(samples: Ints, others: Ints) -> Floats:
+    """How far each of `samples` is from the nearest of the sorted `others`; infinite if there are none."""
+    fenced = np.concatenate([[-np.inf], others, [np.inf]])
+    after = np.searchsorted(fenced, samples)
+    nearest: Floats = np.minimum(samples - fenced[after - 1], fenced[after] - samples)
+    return nearest
 
 
 def speed(positions: Floats, rate: float) -> Floats:
@@ -60,7 +104,7 @@ def _lowest_since_higher(heights: Floats, valleys_before: Floats) -> Floats:
     return np.array(lows)
 
 
-def spaced(samples: Ints, priority: Floats, distance: float) -> Ints:
+def spaced(samples: Ints, priority: Floats, distance: float | Floats) -> Ints:
     """Positions in sorted `samples` that remain when each silences weaker ones nearer than `distance`."""
     first = np.searchsorted(samples, samples - distance, side="right").tolist()
     last = np.searchsorted(samples, samples + distance, side="left").tolist()

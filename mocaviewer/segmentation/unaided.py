@@ -1,0 +1,74 @@
+"""Ways to cut a motion about which nothing is known."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mocaviewer.segmentation.chain import Chain
+from mocaviewer.segmentation.conventions import Convention, Verdicts, extremum_conventions
+from mocaviewer.segmentation.motion import Motion
+from mocaviewer.segmentation.periods import CREDIBLE, Period, find_periods
+from mocaviewer.segmentation.proposal import Proposal
+from mocaviewer.segmentation.rests import rest_proposals
+from mocaviewer.segmentation.shapes import Route
+from mocaviewer.segmentation.signals import spaced
+
+_MOST_PERIODS = 3
+# Getting ready and finishing make this many cuts at rests in any recording.
+_FEW_RESTS = 6
+# A coordinate with less than this share of the widest one's swing is not worth watching.
+_NOTICEABLE = 0.2
+# People cut where the hand or foot comes down, and at the pose it rests in before and after a bout.
+_TOUCHDOWN, _FROM_REST = 1.2, 0.2
+
+
+def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal], list[Proposal]]:
+    """Conventions, best first; and the best of each other length and kind, to be offered in any case."""
+    periods = [period for period in find_periods(motion) if period.strength >= CREDIBLE][:_MOST_PERIODS]
+    by_period = [list(_conventions_at(period, motion, verdicts)) for period in periods]
+    ranked = sorted((each for group in by_period for each in group), key=lambda each: -each[0])
+    leaders = [max(group, key=lambda each: each[0])[1] for group in by_period if group]
+    rests = [each for each in rest_proposals(motion) if each.kind in ("rests", "starts and stops")]
+    proposals = [proposal for _, proposal in ranked]
+    # Where little repeats, as in a scene, the rests between movements are the better start.
+    moving = np.ptp(rests[-1].cuts) if rests else 0
+    if rests and (not ranked or ranked[0][0] < _NOTICEABLE * moving):
+        return rests[::-1] + proposals, leaders
+    return proposals, leaders + [each for each in rests if len(each.cuts) > _FEW_RESTS]
+
+
+def _conventions_at(period: Period, motion: Motion, verdicts: Verdicts) -> Iterator[tuple[float, Proposal]]:
+    chains = [(each, each.chain(verdicts)) for each in extremum_conventions(Route(motion, period.samples))]
+    chains = [
+        (each, chain) for each, chain in chains if len(chain.scores) and chain.size > motion.least_movement
+    ]
+    widest = max((chain.fall for _, chain in chains), default=0)
+    for convention, chain in chains:
+        swing = chain.fall / widest
+        merit = chain.explained * period.strength**0.2 * swing**0.1
+        merit *= 1 - _FROM_REST * _unrest_at_ends(convention.route, chain)
+        if swing > _NOTICEABLE and (convention.axis, convention.kind) == (2, "minima"):
+            merit *= _TOUCHDOWN
+        yield merit, convention.proposal(chain)
+        if swing > _NOTICEABLE and _peaks_twice(convention, chain):
+            one_way = replace(convention, route=Route(motion, period.samples / 2))
+            yield 0.95 * merit, one_way.proposal(one_way.chain(verdicts))
+
+
+def _unrest_at_ends(route: Route, chain: Chain) -> float:
+    """0 if the marker is still before the first cut and after the last, 1 if it moves as in between."""
+    first, last, half = chain.starts[0], chain.stops[-1], round(route.period / 2)
+    _, sizes = route.shapes(np.array([first - half, last]), np.array([first, last + half]))
+    return float(np.minimum(1, sizes / chain.size).mean())
+
+
+def _peaks_twice(convention: Convention, chain: Chain) -> bool:
+    """Whether instances hold an equal peak halfway, so that each way of a there-and-back may be one."""
+    found, period = convention.candidates, convention.route.period
+    found = found.where(np.minimum(found.before, found.after) > 0.6 * chain.fall)
+    tall = found.samples[spaced(found.samples, found.heights, 0.3 * period)]
+    inside = np.searchsorted(tall, chain.stops - period / 4) - np.searchsorted(
+        tall, chain.starts + period / 4
+    )
+    return bool(np.mean(inside == 1) >= 0.75)
