@@ -4,6 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mocaviewer.model import Floats
+from mocaviewer.segmentation.signals import TINY, spread_out
+
+_MOST_COMPARED = 400
 
 
 def normalised_instances(signal: Floats, cuts: ArrayLike, length: int = 100) -> Floats:
@@ -17,10 +20,21 @@ def normalised_instances(signal: Floats, cuts: ArrayLike, length: int = 100) -> 
 
 
 def oddness(normalised: Floats) -> Floats:
-    """How far each instance's shape is from the median shape; a typical instance scores 1."""
-    if len(normalised) < 3:
-        return np.ones(len(normalised))
-    shapes = np.nan_to_num(normalised - np.nanmean(normalised, axis=1, keepdims=True))
-    distance = np.linalg.norm((shapes - np.median(shapes, axis=0)).reshape(len(shapes), -1), axis=1)
-    result: Floats = distance / max(float(np.median(distance)), 1e-9)
+    """How far each instance is from the quarter most like it: about 1 if typical, over 3 if odd.
+
+    Where an instance lies does not count, and instances may be of two alternating kinds.
+    """
+    count = len(normalised)
+    if count < 3:
+        return np.ones(count)
+    known = np.ma.masked_invalid(normalised)
+    shapes = (known - known.mean(axis=1, keepdims=True)).reshape(count, -1)
+    # A gap is taken to be ordinary, so that only what was seen can be odd.
+    shapes = np.where(np.ma.getmaskarray(shapes), np.ma.median(shapes, axis=0).filled(0), shapes.filled(0))
+    others = shapes[spread_out(count, _MOST_COMPARED)]
+    energy = (shapes**2).sum(axis=1)
+    squared = energy[:, None] + (others**2).sum(axis=1) - 2 * shapes @ others.T
+    distance = np.sqrt(np.sort(squared, axis=1)[:, max(1, len(others) // 4)].clip(0))
+    # Among near-perfect copies, a difference too small to see is not odd.
+    result: Floats = distance / max(np.median(distance), 0.05 * np.sqrt(np.median(energy)), TINY)
     return result

@@ -64,7 +64,9 @@ def new_cuts(proposal: Proposal, existing: Iterable[int], rejected: Iterable[int
     spacing = float(np.median(steps)) if len(steps) else 0.5 * proposal.rate
     placed, refused = (np.unique(np.fromiter(given, dtype=np.int64)) for given in (existing, rejected))
     # Where the tempo is faster than usual, a proposal's own neighbours say how close is too close.
-    room = np.minimum(np.append(spacing, steps), np.append(steps, spacing))[: len(cuts)]
-    keep = distance_to_nearest(cuts, placed) >= np.minimum(room, spacing) / 2
+    room = np.minimum(np.append(spacing, steps), np.append(steps, spacing))[: len(cuts)].clip(max=spacing)
+    keep = distance_to_nearest(cuts, placed) >= room / 2
+    # Nor is there room inside one of the person's instances of ordinary length.
+    keep &= np.diff(placed, prepend=-np.inf, append=np.inf)[np.searchsorted(placed, cuts)] >= 1.5 * room
     keep &= distance_to_nearest(cuts, refused) > rejection_radius(spacing)
     return replace(proposal, cuts=cuts[keep], confidence=proposal.confidence[keep])

@@ -1,0 +1,213 @@
+"""`mocaviewer propose`: propose cuts for a recording or a folder, and save the chosen ones."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mocaviewer.cli.options import add_recording_options, load_recording
+from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
+from mocaviewer.errors import FileError, InputError, MocaviewerError
+
+if TYPE_CHECKING:
+    from mocaviewer.model import Recording
+    from mocaviewer.segmentation import Proposal
+
+_SIGNALS = ("x", "y", "z", "speed")
+_SETTINGS = ("min_spacing", "prominence", "smoothing")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a recording or a folder")
+    parser.add_argument("--marker", help="the marker to watch (default: the lead marker)")
+    parser.add_argument("--range", type=_range, metavar="FIRST-LAST", help="propose in these samples only")
+    way = parser.add_argument_group(
+        "how to cut (default: from the movement alone)"
+    ).add_mutually_exclusive_group()
+    way.add_argument("--examples", type=_samples, metavar="868,932,986", help="follow these cuts")
+    way.add_argument("--follow", action="store_true", help="follow the cuts the recording already has")
+    way.add_argument(
+        "--like",
+        type=Path,
+        metavar="OTHER",
+        help="follow an annotated recording, or a folder's take of the same action",
+    )
+    way.add_argument("--dynamic-instants", action="store_true", help="cut at the minima of speed")
+    for extrema in ("minima", "maxima"):
+        way.add_argument(
+            f"--{extrema}", type=str.lower, choices=_SIGNALS, help=f"cut at this signal's {extrema}"
+        )
+    manual = parser.add_argument_group("settings for --minima and --maxima")
+    manual.add_argument("--min-spacing", type=float, metavar="SECONDS", help="between cuts (default: 0.2)")
+    manual.add_argument(
+        "--prominence", type=float, metavar="SHARE", help="of the signal's range (default: 0.2)"
+    )
+    manual.add_argument("--smoothing", type=float, metavar="SECONDS", help="of the signal (default: 0.03)")
+    saving = parser.add_argument_group("saving (cuts that are already there always stay)")
+    where = saving.add_mutually_exclusive_group()
+    where.add_argument(
+        "--output", type=Path, metavar="OUT", help="write to this file, or for a folder into this one"
+    )
+    where.add_argument("--save", action="store_true", help="add the cuts to the recording itself")
+    saving.add_argument(
+        "--choose", type=int, default=1, metavar="N", help="the proposal to save (default: 1)"
+    )
+    saving.add_argument("--overwrite", action="store_true", help="let --output replace an existing file")
+    add_json_option(parser)
+    add_recording_options(parser, videos=False)
+
+
+def _samples(text: str) -> list[int]:
+    words = re.split(r"[,;\s]+", text.strip(" ,[]"))
+    if not all(word.isdecimal() and int(word) >= 1 for word in words):
+        raise argparse.ArgumentTypeError(f'"{text}" is not a list of samples from 1, such as 868,932,986')
+    return [int(word) - 1 for word in words]
+
+
+def _range(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d+)\s*[-:,]\s*(\d+)\s*", text)
+    if not match or not 1 <= int(match[1]) < int(match[2]):
+        raise argparse.ArgumentTypeError(
+            f'"{text}" is not a first and a last sample from 1, such as 800-1500'
+        )
+    return int(match[1]) - 1, int(match[2]) - 1
+
+
+def run(args: argparse.Namespace) -> int:
+    if not (args.minima or args.maxima) and any(getattr(args, name) is not None for name in _SETTINGS):
+        raise InputError("--min-spacing, --prominence and --smoothing need --minima or --maxima")
+    if args.like and not args.like.exists():
+        raise FileError(args.like, "no such file or folder")
+    if args.path.is_dir():
+        return _run_on_folder(args)
+    result = _handle(args, args.path, args.output)
+    if args.json:
+        print_json(result)
+    else:
+        _print_proposals(result, args.choose)
+    return 0
+
+
+def _run_on_folder(args: argparse.Namespace) -> int:
+    from mocaviewer.io.dataset import absolute, find_recordings
+
+    if args.examples:
+        raise InputError("--examples are samples of one recording; for a folder, use --like or --follow")
+    entries, progress = find_recordings(args.path), terminal_progress("proposing")
+    results, errors = [], []
+    for done, entry in enumerate(entries, 1):
+        output = args.output and args.output / entry.path.relative_to(absolute(args.path))
+        if output and output.suffix.lower() not in (".mat", ".c3d"):
+            output = output.with_name(f"{output.name}.mat")
+        try:
+            results.append(_handle(args, entry.path, output))
+        except (MocaviewerError, OSError) as error:
+            warn(error)
+            errors.append({"path": entry.path, "message": str(error)})
+        progress(done / len(entries))
+    if args.json:
+        print_json({"recordings": results, "errors": errors})
+    elif results:
+        rows = (
+            [r["recording"], _description(r, args.choose), r["added"], r["output"] or ""] for r in results
+        )
+        columns = 4 if args.output or args.save else 2
+        print_table(("recording", "proposal", "added", "saved to")[:columns], (row[:columns] for row in rows))
+    return 1 if errors else 0
+
+
+def _handle(args: argparse.Namespace, path: Path, output: Path | None) -> dict[str, Any]:
+    if output and output.exists() and not output.is_dir() and not args.overwrite:
+        raise FileError(output, "exists; use --overwrite to replace it")
+    rec = load_recording(args, path)
+    try:
+        proposals = [proposal for proposal in _propose(args, rec, path) if len(proposal.cuts)]
+        added = _save(args, rec, proposals, output) if output or args.save else 0
+    except InputError as error:
+        raise FileError(path, str(error)) from error
+    listed = [
+        {
+            "description": each.description,
+            "index": each.cuts + 1,
+            "confidence": each.confidence.round(2),
+            "marker": each.marker,
+            "axis": None if each.axis is None else _SIGNALS[each.axis],
+            "kind": each.kind,
+        }
+        for each in proposals
+    ]
+    saved = output or (path if added else None)
+    return {"recording": rec.name, "path": path, "proposals": listed, "added": added, "output": saved}
+
+
+def _propose(args: argparse.Namespace, rec: "Recording", path: Path) -> list["Proposal"]:
+    from mocaviewer import segmentation
+
+    where = {"marker": args.marker, "within": args.range}
+    if args.dynamic_instants:
+        return [segmentation.propose_dynamic_instants(rec, **where)]
+    if signal := args.minima or args.maxima:
+        settings = {name: getattr(args, name) for name in _SETTINGS if getattr(args, name) is not None}
+        axis, maxima = _SIGNALS.index(signal), bool(args.maxima)
+        return [segmentation.propose_extrema(rec, axis=axis, maxima=maxima, **where, **settings)]
+    examples = rec.index.cuts if args.follow else args.examples
+    if args.follow and not examples:
+        raise InputError("has no cuts to follow")
+    if examples and max(examples) >= rec.sample_count:
+        raise InputError(f"the example {max(examples) + 1} lies past the last sample, {rec.sample_count}")
+    like = args.like and _model_for(args, path)
+    return segmentation.propose_cuts(rec, examples=examples, like=like, **where)
+
+
+def _model_for(args: argparse.Namespace, path: Path) -> "Recording":
+    """`--like` itself, or the first other take of the same action with cuts in that folder."""
+    from mocaviewer.io.dataset import action_of, find_recordings
+
+    if not args.like.is_dir():
+        return load_recording(args, args.like)
+    for entry in find_recordings(args.like):
+        if entry.action == action_of(path) and not entry.path.samefile(path):
+            other = load_recording(args, entry.path)
+            if other.instances:
+                return other
+    raise InputError(f'{args.like} holds no other annotated take of "{action_of(path)}"')
+
+
+def _save(
+    args: argparse.Namespace, rec: "Recording", proposals: list["Proposal"], output: Path | None
+) -> int:
+    """Write the chosen proposal beside the cuts that are there. Returns how many were added."""
+    from mocaviewer.io.saving import save
+    from mocaviewer.segmentation import new_cuts
+
+    if not proposals:
+        raise InputError("nothing repeats, so nothing was saved")
+    if not 1 <= args.choose <= len(proposals):
+        raise InputError(f"--choose must be from 1 to {len(proposals)}, not {args.choose}")
+    new = set(new_cuts(proposals[args.choose - 1], rec.cuts).cuts.tolist())
+    index = rec.index.adding(new.intersection(args.examples or ())).adding(new, accepted=True)
+    if output and args.path.is_dir():
+        output.parent.mkdir(parents=True, exist_ok=True)
+    if new or output:
+        save(rec.with_tier(index), output, annotator=args.annotator)
+    return len(new)
+
+
+def _description(result: dict[str, Any], number: int) -> str:
+    chosen = result["proposals"][number - 1 : number]
+    return chosen[0]["description"] if chosen else "nothing repeats"
+
+
+def _print_proposals(result: dict[str, Any], chosen: int) -> None:
+    if not result["proposals"]:
+        print("Nothing to propose. Try --examples, another --marker, or --dynamic-instants.")
+        return
+    rows = (
+        (number, each["description"], float(each["confidence"].mean()))
+        for number, each in enumerate(result["proposals"], 1)
+    )
+    print_table(("", "proposal", "confidence"), rows)
+    for each in result["proposals"][chosen - 1 : chosen]:
+        print(f"\nCuts of proposal {chosen}:", ",".join(map(str, each["index"])))
+    if result["output"]:
+        print(f"Cuts added: {result['added']}. Saved to {result['output']}.")
