@@ -19,13 +19,13 @@ from mocaviewer.io.readers import c3d_events
 from mocaviewer.io.readers.c3d_events import StoredEvent
 from mocaviewer.io.readers.c3d_frames import layout_of
 from mocaviewer.io.readers.c3d_head import BLOCK, BYTE, INTEGER, MAX_BYTES, REAL, Head, read_head
-from mocaviewer.model import Recording, Setup
+from mocaviewer.model import Floats, Recording, Setup
 
 _WAY_OUT = "export the cuts as .csv or .tsv, or the recording as .mat, instead"
 
 
 def write_c3d(rec: Recording, path: Path) -> None:
-    """The file is read back, and replaces `path` only if it gives the same markers, cuts and events."""
+    """The file is read back, and replaces `path` only if it gives the same markers, cuts and labels."""
     if not rec.marker_names:
         raise FileError(path, "a C3D file needs markers; export the cuts as .csv or .tsv instead")
     from_c3d = rec.path is not None and rec.path.suffix.lower() == ".c3d"
@@ -63,10 +63,10 @@ def _copy(rec: Recording, source: Path) -> bytes:
         frames = frames[: layout.frames * layout.frame_bytes]
     if layout.frames < layout.announced or head.count("POINT:FRAMES") != min(layout.frames, 2**16 - 1):
         head = with_frame_count(head, layout.first_frame, layout.frames)
-    # Other programs cannot open a file that leaves these to its header alone.
+    # Other programs cannot open a file whose parameters lack these or contradict its header.
     basics = {"USED": (layout.points, INTEGER), "SCALE": (layout.scale, REAL), "RATE": (layout.rate, REAL)}
     for name, (value, kind) in basics.items():
-        if f"POINT:{name}" not in head.parameters:
+        if not np.isclose(head.numbers(f"POINT:{name}")[:1], value).any():
             head = encoding.with_numbers(head, f"POINT:{name}", value, kind)
     if not head.texts("POINT:LABELS"):
         head = encoding.with_texts(head, "POINT:LABELS", rec.marker_names)
@@ -100,7 +100,8 @@ def _cut_events(rec: Recording, rate: float) -> list[StoredEvent]:
 
 def _with_events(head: Head, events: list[StoredEvent]) -> Head:
     if len(events) > encoding.MAX_ENTRIES:
-        counts = f"{sum(event.is_cut for event in events)} cuts and {sum(not e.is_cut for e in events)} other events"
+        cuts = sum(event.is_cut for event in events)
+        counts = f"{cuts} cuts and {len(events) - cuts} other events"
         raise encoding.TooLarge(f"C3D holds at most {encoding.MAX_ENTRIES} events, not {counts}")
     events = [event._replace(context=event.context or c3d_events.GENERAL) for event in events]
     head = encoding.with_numbers(head, "EVENT:USED", len(events), INTEGER)
@@ -121,10 +122,9 @@ def _difference(rec: Recording, back: Recording) -> str:
         and np.allclose(back.positions, _whole_points(rec), rtol=1e-6, atol=1e-3, equal_nan=True),
         "rate": np.isclose(back.rate, rec.rate, rtol=1e-6),
         "cuts or labels": back.index.same_cuts_and_labels(replace(rec.index, labels=labels)),
-        "events": {e.sample for e in rec.source_events} <= {e.sample for e in back.source_events},
     }
     return next((what for what, survived in same.items() if not survived), "")
 
 
-def _whole_points(rec: Recording) -> np.ndarray:
+def _whole_points(rec: Recording) -> Floats:
     return np.where(np.isnan(rec.positions).any(axis=2, keepdims=True), np.nan, rec.positions)

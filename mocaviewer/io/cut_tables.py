@@ -1,5 +1,6 @@
 """Cuts as text: a table with a row per cut or per instance, BIDS events, or a bare list."""
 
+import re
 from pathlib import Path
 
 from mocaviewer.errors import FileError
@@ -80,11 +81,14 @@ def _bare_list(rows: list[Row], path: Path) -> list[int]:
     """One row or one column of numbers, below any title; also as MATLAB and Python print them."""
     lines = []
     for row in rows:
-        words = Row(" ".join(row).rpartition("=")[2].translate(str.maketrans("[]();", "     ")).split())
+        # In a lone column, a decimal comma looks like a separator; no cut is 0.
+        joined = ("," if len(row) == 2 and not row[1].strip("0") else " ").join(row)
+        words = Row(joined.rpartition("=")[2].translate(str.maketrans("[]();", "     ")).split())
         words.line = row.line
         if words and text.column_key(words[0]) in _INDEX:
             del words[0]
-        if words and (lines or text.parse_number(words[0]) is not None):
+        is_title = any(map(str.isalpha, words)) or not re.match(r"[-+]?\d", words.cell(0))
+        if words and (lines or not is_title):
             lines.append(words)
     bracketed = any("[" in cell for row in rows for cell in row)
     if len(lines) > 1 and not bracketed and (wide := [line for line in lines if len(line) > 1]):

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mocaviewer.errors import FileError
+from mocaviewer.io.moca import MARKERS
 from mocaviewer.io.readers.reading import to_recording
 from mocaviewer.io.skeletons import recognise
 from mocaviewer.model import Recording, Setup
@@ -78,14 +79,14 @@ def _mat_may_hold_markers(path: Path) -> bool:
             import h5py
 
             with h5py.File(path, "r") as file:
-                shapes = [getattr(item, "shape", ())[::-1] for item in file.values()]
+                shapes = {name: getattr(item, "shape", ())[::-1] for name, item in file.items()}
         else:
             from scipy.io import whosmat
 
             with path.open("rb") as file:
-                shapes = [shape for _, shape, kind in whosmat(file) if kind not in ("cell", "char", "struct")]
+                shapes = {name: shape for name, shape, kind in whosmat(file) if kind not in ("cell", "char")}
     # scipy and h5py raise a different error for nearly every way in which a file can be broken.
     except Exception:
         return True
     # Three cuts in a row, or a 3 × 3 camera matrix, are not a marker.
-    return any(len(shape) == 2 and shape[1] == 3 and shape[0] > 4 for shape in shapes)
+    return any(name in MARKERS or (shape[1:] == (3,) and shape[0] > 4) for name, shape in shapes.items())

@@ -50,7 +50,7 @@ def to_z_up(positions: Floats, up: str) -> Floats:
 
 
 def upright_axis(positions: Floats, marker_names: Sequence[str]) -> str | None:
-    """ "y" or "z" if a person's trunk stays above their feet along it; None if there is no such person."""
+    """The axis, y or z, along which a person's trunk stays above their feet; None if there is none."""
     subjects = [name.rpartition(":") for name in marker_names]
     person = next((subject for subject, _, name in subjects if _FEET.search(name)), None)
     feet, trunk = (

@@ -1,5 +1,6 @@
 """Read the frames of a C3D file with ezc3d, if its head shows that ezc3d is safe and right on it."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,7 @@ def _is_well_formed(head: Head) -> bool:
         and all(abs(record.group) in head.groups for record in head.records)
         # ezc3d takes a longer description for one of negative length, and reads gigabytes.
         and all(record.description_length < 128 for record in head.records)
-        and all(record.data or len(record.shape) < 3 for record in head.parameters.values())
+        and all(math.prod(filter(None, record.shape)) < 2**16 for record in head.parameters.values())
     )
 
 

@@ -25,9 +25,9 @@ Bodies = dict[str, list[str]]
 
 
 class _Joint(msgspec.Struct, gc=False):
-    x: float
-    y: float
-    z: float
+    x: float | None
+    y: float | None
+    z: float | None
 
 
 class _Body(msgspec.Struct, gc=False):

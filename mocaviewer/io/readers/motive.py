@@ -14,12 +14,15 @@ def matches(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> Reading:
     rows = sheet.head()
-    top = next(k for k, row in enumerate(rows) if key_of(row) == "format_version")
-    axes = next((k for k, row in enumerate(rows) if k > top + 3 and key_of(row) == "frame"), None)
+    top = next(row for row in rows if key_of(row) == "format_version")
+    about = dict(zip(map(text.column_key, top[::2]), top[1::2], strict=False))
+    axes = next((k for k, row in enumerate(rows) if k > 3 and key_of(row) == "frame"), None)
     if axes is None:
         raise FileError(sheet.path, "is a Motive export whose column headers are missing or cut short")
-    about = dict(zip(map(text.column_key, rows[top][::2]), rows[top][1::2], strict=False))
-    kinds, names, quantities = rows[top + 1], rows[top + 2], rows[axes - 1]
+    # Early versions leave these two rows untitled, right above those of ids and quantities.
+    titled = {row.cell(1).lower(): row for row in rows[:axes] if not row[0]}
+    kinds, names = titled.get("type", rows[axes - 4]), titled.get("name", rows[axes - 3])
+    quantities = rows[axes - 1]
 
     by_kind: dict[str, list[Triple]] = {}
     for triple in stacked_triples(names, rows[axes]):
@@ -35,7 +38,7 @@ def read(sheet: Sheet) -> Reading:
     pivots = [triple for triples in by_kind.values() for triple in triples]
 
     points = markers + pivots
-    width = max(map(len, rows[top + 1 : axes + 1]))
+    width = max(map(len, (kinds, quantities, rows[axes])))
     positions, frames = read_triples(sheet, rows[axes].line, points, 0, width=width)
     found = Reading(
         positions,

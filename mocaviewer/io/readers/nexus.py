@@ -20,6 +20,7 @@ _TITLES = (
     "segments",
     "gait_cycle_parameters",
 )
+_FRAME_TITLES = ("frame", "field", "sample")
 
 
 class _Section(NamedTuple):
@@ -71,14 +72,16 @@ def _spans(sheet: Sheet) -> dict[str, tuple[int, int]]:
 
 
 def _section(sheet: Sheet, start: int, stop: int) -> _Section:
-    rows = [row for row in sheet.head(start, 4) if row.line <= stop]
-    if len(rows) < 4:
+    rows = [row for row in sheet.head(start, 12) if row.line <= stop]
+    titles = next((k for k, row in enumerate(rows[:-1]) if k > 1 and key_of(row) in _FRAME_TITLES), None)
+    if titles is None:
         raise FileError(sheet.path, f"the section on line {start} is empty or cut short")
     rate = text.number_in(rows[0], 0, sheet.path)
-    if not 0 < rate <= MAX_RATE:
+    if not 1 / MAX_RATE <= rate <= MAX_RATE:
         raise FileError(sheet.path, f"line {rows[0].line}: {rate:g} is not a rate")
-    units = Row() if rows[3][0] else rows[3]
-    return _Section(rate, rows[1], rows[2], units, (units or rows[2]).line, stop)
+    names, components, below = rows[titles - 1 : titles + 2]
+    units = Row() if below[0] else below
+    return _Section(rate, names, components, units, (units or components).line, stop)
 
 
 def _channels(sheet: Sheet, part: _Section, kind: Literal["analog", "model"]) -> list[Channel]:

@@ -11,6 +11,7 @@ from mocaviewer.io.readers.columns import Triple, named_triples, read_triples, s
 from mocaviewer.io.readers.reading import Reading
 from mocaviewer.io.readers.sheet import Sheet, key_of
 from mocaviewer.io.text import Row
+from mocaviewer.io.units import unit_of
 
 _FRAME = ("frame", "frames", "frame_number", "frame_index", "fnum", "sample", "coords")
 _SECONDS = ("time", "t", "time_s", "t_s", "time_sec", "time_seconds", "seconds", "timestamp_s", "timestamp")
@@ -38,11 +39,12 @@ def read(sheet: Sheet) -> Reading:
     header = _header(sheet.head())
     if header is None:
         raise FileError(sheet.path, _why_not(sheet.head()))
-    start, first = header.last_row.line, sheet.head(header.last_row.line, 1)
+    start, first = header.last_row.line, sheet.head(header.last_row.line, 5)
 
     def numeric(keys: tuple[str, ...]) -> int | None:
+        """A column of dates or clock times does not count."""
         column = text.column_of(header.columns, keys)
-        return column if first and text.parse_number(first[0].cell(column)) is not None else None
+        return column if any(text.parse_number(row.cell(column)) is not None for row in first) else None
 
     frame, seconds, milliseconds = numeric(_FRAME), numeric(_SECONDS), numeric(_MILLISECONDS)
     clock = next((column for column in (seconds, milliseconds, frame) if column is not None), None)
@@ -72,7 +74,7 @@ def _header(rows: list[Row]) -> _Header | None:
         if k > 1 and key_of(rows[k - 2]) == "individuals":
             triples = [t._replace(name=f"{rows[k - 2].cell(t.columns[0])}:{t.name}") for t in triples]
         last = row
-        if rows[k + 1 :] and with_units(triples, rows[k + 1]) != triples:
+        if rows[k + 1 :] and unit_of(rows[k + 1].cell(triples[0].columns[0])):
             triples, last = with_units(triples, rows[k + 1]), rows[k + 1]
         columns = {text.column_key(cell): n for each in (above, row) for n, cell in enumerate(each)}
         return _Header(triples, columns, last, max(len(row), len(above)))

@@ -1,6 +1,7 @@
 """Qualisys Track Manager's TSV export, of markers (3D) or of rigid bodies (6D)."""
 
 from itertools import takewhile
+from pathlib import Path
 
 from mocaviewer.errors import FileError
 from mocaviewer.io import text
@@ -12,6 +13,7 @@ from mocaviewer.io.text import Row
 from mocaviewer.model import Event
 
 _VALUES_PER_BODY = 16
+_LISTS = ("marker_names", "body_names")
 
 
 def matches(sheet: Sheet) -> bool:
@@ -25,15 +27,11 @@ def read(sheet: Sheet) -> Reading:
     if listed is None:
         raise FileError(sheet.path, "holds no markers: it is a Qualisys export of other data than 3D or 6D")
     names, start, bodies = listed[1:], header[-1].line, "marker_names" not in about
-    samples = sheet.head(start, 5)
-    titles = header[-1] if named_triples(header[-1]) else Row()
-    width = max((line.count(sheet.separator) + 1 for line in sheet.lines[start : start + 50]), default=1)
-
+    titles = header[-1] if key_of(header[-1]) not in _LISTS and named_triples(header[-1]) else Row()
+    width = sheet.widest(start)
     triples = named_triples(titles)
     if len(triples) != len(names):
-        triples = _untitled_triples(len(names), samples, bodies)
-        if triples is None:
-            raise FileError(sheet.path, f"its rows do not hold the {len(names)} points that it names")
+        triples = _untitled_triples(len(names), width, bodies, sheet.path)
     leading = triples[0].columns[0] if triples else 0
     counted = leading >= 2 or (bool(titles) and key_of(titles) == "frame")
     width = max([width, *(triple.columns[2] + 1 for triple in triples)])
@@ -55,14 +53,14 @@ def read(sheet: Sheet) -> Reading:
 
 
 def _is_sample(row: Row) -> bool:
-    return not row[0] or row[0].lower() in ("nan", "null") or text.parse_number(row[0]) is not None
+    numeric = [cell.lower() in ("", "nan", "null") or text.parse_number(cell) is not None for cell in row[:6]]
+    return numeric[0] or (sum(numeric) == 5 and key_of(row) not in _LISTS)
 
 
-def _untitled_triples(count: int, samples: list[Row], bodies: bool) -> list[Triple] | None:
-    """Without column titles, whatever precedes the points' own columns is frame and time."""
-    cells = max(map(len, samples), default=0)
+def _untitled_triples(count: int, width: int, bodies: bool, path: Path) -> list[Triple]:
+    """Without column titles, whatever precedes the points' own columns is frame, time and time code."""
     # An empty column parts the bodies.
     stride, needed = (_VALUES_PER_BODY + 1, (_VALUES_PER_BODY + 1) * count - 1) if bodies else (3, 3 * count)
-    if not 0 <= cells - needed <= 4:
-        return None
-    return [Triple("", (k, k + 1, k + 2)) for k in range(cells - needed, cells, stride)]
+    if not 0 <= width - needed <= 4:
+        raise FileError(path, f"its rows have {width} cells, which does not fit the {count} points it names")
+    return [Triple("", (k, k + 1, k + 2)) for k in range(width - needed, width, stride)]

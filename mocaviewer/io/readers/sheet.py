@@ -1,6 +1,7 @@
 """A large text file of numbers: a few header rows read as cells, then a block read at once."""
 
 import re
+import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -17,9 +18,9 @@ from mocaviewer.io.text import Row
 from mocaviewer.model import Floats
 
 MAX_TEXT_BYTES = 2**30
-_CELLS_AT_ONCE = 50_000
+_CELLS_AT_ONCE = 20_000
 _MISSING_WORDS = frozenset({"", "-", "na", "n/a", "#n/a", "null", "none", "-1.#ind", "1.#qnan", "-nan(ind)"})
-_GAP = "1e300"
+_GAP = "-9e21"
 _decode_numbers = msgspec.json.Decoder(list[float]).decode
 
 
@@ -52,6 +53,11 @@ class Sheet:
 
     def head(self, start: int = 0, count: int = 40) -> list[Row]:
         return list(islice(self.rows(start), count))
+
+    def widest(self, start: int) -> int:
+        """The most cells that a line from `start` on has, without empty ones at its end."""
+        trimmed = (line.rstrip(f'{self.separator} \r"') for line in islice(self.lines, start, None))
+        return max((line.count(self.separator) + 1 for line in trimmed), default=0)
 
     def numbers(
         self, start: int, columns: Sequence[int], *, stop: int | None = None, width: int, gaps: bool = False
@@ -112,9 +118,8 @@ class Sheet:
             return None
         if len(cells) != len(chunk) * width:
             return None
-        values = np.fromiter(cells, np.float64, len(cells)).reshape(-1, width)
-        values[values == float(_GAP)] = np.nan
-        return values
+        values = np.frombuffer(struct.pack(f"{len(cells)}d", *cells)).reshape(-1, width)
+        return np.where(values == float(_GAP), np.nan, values)
 
     def _cell_by_cell(self, chunk: list[int], columns: Sequence[int], width: int) -> Floats:
         values = np.full((len(chunk), len(columns)), np.nan)

@@ -1,5 +1,6 @@
 """`.csv` and `.tsv` files, whose maker only their first lines tell."""
 
+import mmap
 from pathlib import Path
 
 from mocaviewer.io.readers import motive, nexus, plain, qualisys
@@ -10,12 +11,16 @@ _HEAD_BYTES = 2**17
 
 
 def holds_markers(path: Path) -> bool:
-    """Judged from the head of the file alone."""
+    """Judged without reading any numbers."""
     with path.open("rb") as file:
         sheet = Sheet.of(path, split_lines(file.read(_HEAD_BYTES).decode("utf-8-sig", "replace")))
     if qualisys.matches(sheet):
         return any(key_of(row) in ("no_of_markers", "no_of_bodies") for row in sheet.head())
-    return motive.matches(sheet) or nexus.matches(sheet) or plain.matches(sheet)
+    if nexus.matches(sheet):
+        # Force plates and EMG come first, and may be all there is.
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as whole:
+            return any(whole.find(title) >= 0 for title in (b"rajectories", b"TRAJECTORIES"))
+    return motive.matches(sheet) or plain.matches(sheet)
 
 
 def read(path: Path) -> Reading:

@@ -24,7 +24,7 @@ def read(path: Path) -> Reading:
     axes = next((row for row in rows[keys + 3 : keys + 4] if text.parse_number(row[0]) is None), Row())
     start = (axes or titles).line
 
-    width = max((line.rstrip().count(sheet.separator) + 1 for line in sheet.lines[start:]), default=0)
+    width = sheet.widest(start)
     names = _names(titles) or [""] * min((width - 2) // 3, _count(about))
     if not names:
         raise FileError(path, "holds no markers, only frame numbers and times")
