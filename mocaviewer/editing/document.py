@@ -1,6 +1,7 @@
 """An open recording: its edits, their undo, and saving them without harming anyone else's."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from mocaviewer.editing.autosave import Autosave, LeftBehind
 from mocaviewer.editing.history import History
 from mocaviewer.errors import FileError
 from mocaviewer.io import backups, saving, sidecar
-from mocaviewer.io.loading import holds_own_index, open_recording
+from mocaviewer.io.loading import Opened, holds_own_index, open_recording
 from mocaviewer.model import INDEX_TIER, CutTier, Recording
 
 
@@ -20,7 +21,8 @@ class Conflict(FileError):
 class Document:
     """One recording being edited, alone or as `annotator`. Every edit is autosaved.
 
-    `choices` are `load`'s `rate`, `units` and `up`. `opened` holds what was found on opening.
+    `choices` are `load`'s `rate`, `units` and `up`. `opened` holds what was found on opening,
+    until a save settles it.
     """
 
     def __init__(self, path: Path, *, annotator: str = "", **choices: Any) -> None:
@@ -69,10 +71,13 @@ class Document:
         rec = self.recording
         if not self.path.is_file():
             raise FileError(self.path, "is no longer there")
+        if self.opened.unreadable and self.opened.unreadable.path.exists():
+            raise self.opened.unreadable
         with saving.locked(self.path):
-            if self._changed_elsewhere():
-                if not overwrite:
-                    raise Conflict(self.path, "was changed by another program or window since it was opened")
+            conflict = self._changed_elsewhere()
+            if conflict and not overwrite:
+                raise Conflict(self.path, "was changed by another program or window since it was opened")
+            if conflict or self.opened.invalid_index or self.opened.last_saved_index:
                 backups.keep_replaced(sidecar.work_path(self.path, self.annotator), self.path)
                 if self._writes_source:
                     backups.keep_replaced(self.path, self.path)
@@ -82,7 +87,7 @@ class Document:
                 self._own_half_finished_save(rec)
                 raise
             self._source_stamp, self._stored = _stamp(self.path), self._stored_bytes()
-        self._saved = rec
+        self._saved, self.opened = rec, Opened(rec)
         self._keep_edits()
 
     def publish(self, tier: CutTier | None = None) -> None:
@@ -98,6 +103,12 @@ class Document:
             shared.save()
         finally:
             shared.close(discard=True)
+
+    def remember_reading(self, **choices: Any) -> None:
+        """Store the rate, unit and up axis in use, or these, for next time. A read-only folder forgets them."""
+        with suppress(FileError):
+            saving.remember_reading(self.recording.with_setup(**choices), self.path)
+            self._stored = self._stored_bytes()
 
     def is_stale(self) -> bool:
         """Whether the files have been touched since they were read or saved here."""

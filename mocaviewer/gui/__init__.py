@@ -1,1 +1,1 @@
-"""The window. The only importer of Qt, pyqtgraph and vispy."""
+"""The window. The only importer of Qt, pyqtgraph and vispy; see docs/architecture.md."""

@@ -14,21 +14,15 @@ def original_of(recording: Path) -> Path:
 
 def keep_original(recording: Path) -> None:
     if recording.is_file() and not original_of(recording).exists():
-        _copy(recording, sidecar.make_own_folder(recording, "originals") / recording.name)
+        copy(recording, sidecar.make_own_folder(recording, "originals") / recording.name)
 
 
 def keep_replaced(file: Path, recording: Path) -> None:
     """Keep someone else's version of a recording, or of its annotation file, under today's date."""
     if file.is_file():
-        _copy(file, sidecar.make_own_folder(recording, "replaced") / f"{sidecar.timestamp()}-{file.name}")
+        copy(file, sidecar.make_own_folder(recording, "replaced") / f"{sidecar.timestamp()}-{file.name}")
 
 
-def restore_original(recording: Path) -> None:
-    """Put the original back, byte for byte. What it replaces is kept too."""
-    keep_replaced(recording, recording)
-    _copy(original_of(recording), recording)
-
-
-def _copy(source: Path, target: Path) -> None:
+def copy(source: Path, target: Path) -> None:
     with replacing(target) as draft:
         shutil.copyfile(source, draft)

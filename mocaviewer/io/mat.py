@@ -27,20 +27,25 @@ def is_hdf5(path: Path) -> bool:
         return bool(matfile_version(file)[0] == 2)
 
 
-def read_variables(path: Path) -> Variables:
+def read_variables(path: Path, names: list[str] | None = None) -> Variables:
     try:
         if is_hdf5(path):
             from pymatreader import read_mat as read_hdf5
 
-            return dict(read_hdf5(path))
+            return dict(read_hdf5(path, names))
         with path.open("rb") as file:
-            return {name: value for name, value in loadmat(file).items() if not name.startswith("__")}
+            variables = loadmat(file, variable_names=names)
+        return {name: value for name, value in variables.items() if not name.startswith("__")}
     except PermissionError as error:
         raise FileError(path, f"cannot be read: {error.strerror}") from error
     # scipy raises a different error for nearly every way in which a file can be broken.
     except Exception as error:
         advice = "in Octave, save with -v7"
         raise FileError(path, f"is damaged or is not a MATLAB file ({error}); {advice}") from error
+
+
+def count_cuts(path: Path) -> int:
+    return len(_index(read_variables(path, ["index"]), path))
 
 
 def marker_variables(variables: Variables) -> dict[str, str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io import backups, sidecar
 from mocaviewer.io.dataset import absolute
-from mocaviewer.io.loading import holds_own_index
+from mocaviewer.io.loading import holds_own_index, open_recording
 from mocaviewer.model import Annotation, CutTier, EventTier, Recording, Setup
 
 CUT_SUFFIXES = (".csv", ".tsv", ".npy", ".json")
@@ -75,7 +75,53 @@ def save_in_place(rec: Recording, source: Path, annotator: str = "") -> None:
     sidecar.write_work(work_path, (rec.annotation, setup), source)
 
 
-def save_copy(rec: Recording, path: Path) -> None:
+def remember_reading(rec: Recording, source: Path) -> None:
+    """Store the rate, unit and up axis that a person gave, and nothing else of `rec`."""
+    path = sidecar.work_path(source)
+    with locked(source):
+        annotation, setup = sidecar.read_work(path, source) or (rec.annotation, Setup())
+        setup = replace(setup, rate=rec.setup.rate, units=rec.setup.units, up=rec.setup.up)
+        sidecar.write_work(path, (annotation, setup), source)
+
+
+def restore_original(source: Path) -> None:
+    """Put back the `.mat` as it was before the first save, keeping a copy of what that replaces."""
+    path = sidecar.work_path(source)
+    with locked(source):
+        work = sidecar.read_work(path, source)
+        backups.keep_replaced(source, source)
+        backups.copy(backups.original_of(source), source)
+        if work:
+            # Otherwise the restored index would look like another program's change.
+            sidecar.write_work(
+                path, (work[0].with_tier(open_recording(source).recording.index), work[1]), source
+            )
+
+
+def save_as(rec: Recording, path: Path, annotator: str = "") -> None:
+    """Write the recording and all its work to a new place, where editing can go on with the same videos."""
+    rec = rec.with_setup(cameras=rec.cameras or None)
+    setup = rec.setup
+    sidecar.read_work(sidecar.work_path(path, annotator), path)
+    if holds_own_index(path):
+        setup = save_copy(rec, path)
+    elif rec.path and rec.path.suffix.lower() == path.suffix.lower():
+        backups.copy(rec.path, path)
+    else:
+        raise FileError(path, "must be a .mat, or have the suffix of the recording itself")
+    sidecar.make_own_folder(path)
+    sidecar.write_work(sidecar.work_path(path, annotator), (_with_source_events(rec, path), setup), path)
+
+
+def _with_source_events(rec: Recording, target: Path) -> Annotation:
+    """A `.mat` has no place for the source's events, so they become a tier."""
+    if holds_own_index(target) and rec.source_events and not rec.annotation.tier("events"):
+        return rec.annotation.with_tier(EventTier("events", items=rec.source_events))
+    return rec.annotation
+
+
+def save_copy(rec: Recording, path: Path) -> Setup:
+    """Returns the setup that reads the new file right."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise FileError(path, f"cannot be written in this format; use one of {', '.join(SUFFIXES)}")
@@ -85,14 +131,12 @@ def save_copy(rec: Recording, path: Path) -> None:
         from mocaviewer.io.cut_files import write_cuts
 
         write_cuts(rec, path)
-        return
+        return rec.setup
     work_path = sidecar.work_path(path)
     had_work = sidecar.read_work(work_path, path) is not None
-    annotation = rec.annotation
+    annotation = _with_source_events(rec, path)
     if suffix == ".mat":
         setup = _write_mat(rec, path)
-        if rec.source_events and not annotation.tier("events"):
-            annotation = annotation.with_tier(EventTier("events", items=rec.source_events))
     else:
         from mocaviewer.io.c3d_writer import write_c3d
 
@@ -103,6 +147,7 @@ def save_copy(rec: Recording, path: Path) -> None:
     if had_work or not only_index or setup != Setup():
         sidecar.make_own_folder(path)
         sidecar.write_work(work_path, (annotation, setup), path)
+    return setup
 
 
 def _write_mat(rec: Recording, path: Path) -> Setup:

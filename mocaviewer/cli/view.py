@@ -1,0 +1,43 @@
+"""`mocaviewer [PATH]`: open the window."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from mocaviewer.cli.options import add_recording_options, recording_options
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.gui import display
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path", nargs="?", type=Path, metavar="PATH", help="a dataset folder, a recording or a video"
+    )
+    parser.add_argument(
+        "--screenshot", type=Path, metavar="OUT.png", help="render the window to a PNG and exit"
+    )
+    add_recording_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    for path in (args.path, *(args.video or ())):
+        if path and not path.exists():
+            raise FileError(path, "no such file or folder; `mocaviewer --help` lists the commands")
+    require_display(args.screenshot)
+    show(args.path, screenshot=args.screenshot, **recording_options(args))
+
+
+def require_display(screenshot: Path | None) -> None:
+    if not screenshot and not display.has_display():
+        raise InputError(display.NO_DISPLAY)
+
+
+def show(path: Path | None, **options: Any) -> None:
+    """`options` are those of `gui.launch.launch`."""
+    try:
+        from mocaviewer.gui.launch import launch
+    except ImportError as error:
+        raise InputError(
+            f"the window cannot start ({error}); `mocaviewer doctor` says what to install"
+        ) from error
+    launch(path, **options)

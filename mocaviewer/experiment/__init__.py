@@ -1,0 +1,1 @@
+"""The motion similarity experiment: design, trials, response log and results. No Qt."""

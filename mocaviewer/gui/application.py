@@ -1,0 +1,53 @@
+"""The one QApplication, and what it can do here."""
+
+from functools import cache
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QLoggingCategory, Qt
+from PySide6.QtGui import QIcon, QOffscreenSurface, QOpenGLContext
+from PySide6.QtWidgets import QApplication
+
+from mocaviewer import __version__
+from mocaviewer.gui import display
+from mocaviewer.gui.settings import settings
+from mocaviewer.gui.theme import theme
+from mocaviewer.locations import RESOURCES
+
+
+@cache
+def application() -> QApplication:
+    """Create the application on first use. Without a display it draws off screen."""
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    # Without shared contexts, floating a dock blanks its OpenGL canvas.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
+    # Drawing off screen, Qt warns of each thing that only a window manager could do.
+    if display.platforms() == "offscreen":
+        QLoggingCategory.setFilterRules("default.warning=false")
+    app = QApplication(["mocaviewer", "-platform", display.platforms(), "-style", "Fusion"])
+    app.setApplicationName("mocaviewer")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("mocaviewer")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "mocaviewer.svg")))
+    theme.choose(str(settings().value("theme", "system")))
+    app.styleHints().colorSchemeChanged.connect(lambda: theme.choose(theme.choice))
+    # Python collects cycles in whichever thread is running, and Qt objects must die in this one.
+    app.setProperty("collector", GarbageCollector(interval=1.0))
+    return app
+
+
+def is_on_screen() -> bool:
+    return application().platformName() not in ("offscreen", "minimal")
+
+
+@cache
+def has_opengl() -> bool:
+    """Without usable OpenGL, a window that holds a vispy canvas goes black and nothing raises."""
+    if not is_on_screen():
+        return False
+    context, surface = QOpenGLContext(), QOffscreenSurface()
+    surface.create()
+    usable = context.create() and context.makeCurrent(surface) and context.format().version() >= (2, 1)
+    context.doneCurrent()
+    return bool(usable) and not context.isOpenGLES()

@@ -1,0 +1,105 @@
+"""What a person has to know or decide about a recording's files."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from mocaviewer.editing.autosave import left_behind
+from mocaviewer.gui.files import saving
+from mocaviewer.gui.widgets import counted
+from mocaviewer.io import sidecar
+from mocaviewer.io.index_array import InvalidIndex
+from mocaviewer.io.sidecar import UnreadableWork
+from mocaviewer.model import CutTier
+
+if TYPE_CHECKING:
+    from mocaviewer.gui.window import Window
+
+
+def post_findings(window: "Window") -> None:
+    document = window.session.current
+    if document is None:
+        return
+    opened = document.opened
+    if notes := document.recording.notes:
+        window.banners.post("notes", " ".join(notes))
+    if opened.unreadable:
+        _post_unreadable(window, opened.unreadable)
+    if opened.invalid_index and not document.modified:
+        _post_invalid_index(window, opened.invalid_index)
+    if opened.last_saved_index and not document.modified:
+        _post_two_indexes(window, opened.last_saved_index)
+    _post_left_behind(window)
+
+
+def _post_left_behind(window: "Window") -> None:
+    document = window.session.document
+    edits = next(iter(left_behind(document.path, document.annotator)), None)
+    if edits is None:
+        return
+
+    def restore() -> None:
+        document.restore(edits)
+        window.session.announce_edit()
+
+    if edits.work == document.recording.work and not document.modified:
+        edits.discard()
+        return
+    when = f"{datetime.fromtimestamp(edits.time):%d %b %Y at %H:%M}"
+    cuts = counted(len(edits.work[0].index.cuts), "cut")
+    text = f"Edits from {when} were never saved ({cuts}; the file has {len(document.recording.cuts)})."
+    window.banners.post(
+        "autosave", text, {"Restore Them": restore, "Discard Them": edits.discard}, warning=True
+    )
+
+
+def _post_invalid_index(window: "Window", error: InvalidIndex) -> None:
+    text = (
+        f"The index in {error.path.name} cannot be used: {'; '.join(error.faults)}. Repairing rounds, sorts "
+        f"and drops repeats, which leaves {counted(len(error.repair.cuts), 'cut')}. The file changes only when you save."
+    )
+    answers = {"Repair": lambda: window.session.edit_cuts("Repair the Index", error.repair)}
+    window.banners.post("index", text, answers, warning=True)
+
+
+def _post_two_indexes(window: "Window", last_saved: CutTier) -> None:
+    session = window.session
+
+    def settle(tier: CutTier | None) -> None:
+        window.plots.set_marks("saved here", None)
+        if tier is not None:
+            session.edit_cuts("Use the Cuts Saved Here", tier)
+        elif not session.document.modified:
+            saving.write(window, session.document)
+
+    text = (
+        f"Another program changed the index or labels of {session.document.path.name}. It now has "
+        f"{counted(len(session.tier.cuts), 'cut')}; the {len(last_saved.cuts)} last saved here are the triangles on the plots."
+    )
+    window.plots.set_marks("saved here", last_saved.cuts)
+    answers = {"Keep the File's": lambda: settle(None), "Use Those Saved Here": lambda: settle(last_saved)}
+    window.banners.post("index", text, answers, warning=True)
+
+
+def _post_unreadable(window: "Window", error: UnreadableWork) -> None:
+    def set_aside() -> None:
+        window.say(f"Renamed to {sidecar.set_aside(error.path).name}")
+
+    text = (
+        f"{error.path.name} {error.cause}. It will not be overwritten, so Save is off until it is set aside."
+    )
+    window.banners.post("unreadable", text, {"Set It Aside": set_aside}, warning=True)
+
+
+def post_if_stale(window: "Window") -> None:
+    document = window.session.current
+    if document and not window.jobs.busy and document.path.exists() and document.is_stale():
+        text = f"{document.path.name} or its annotation was changed by another program or window."
+        window.banners.post("stale", text, {"Read It Again": window.commands["revert"].trigger})
+
+
+def post_autosave_failure(window: "Window", error: Exception) -> None:
+    if "autosave failure" not in window.banners.shown:
+        text = f"Your edits cannot be autosaved ({error}). They are still in this window."
+        window.banners.post(
+            "autosave failure", text, {"Save As…": window.commands["save_as"].trigger}, warning=True
+        )

@@ -1,0 +1,70 @@
+"""Who gets the arrow keys, Space and Enter.
+
+A click never takes them from the playhead, except in a field that is typed into. Tab does: the
+focused control then has them, until Esc hands them back.
+"""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QTextEdit,
+    QWidget,
+)
+
+_Key = Qt.Key
+_NAVIGATION = {
+    *(_Key.Key_Left, _Key.Key_Right, _Key.Key_Up, _Key.Key_Down, _Key.Key_Home, _Key.Key_End),
+    *(_Key.Key_Space, _Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape, _Key.Key_F2),
+    *(_Key.Key_Delete, _Key.Key_Backspace),
+}
+
+
+def focus_by_keyboard_only(panel: QWidget) -> None:
+    for widget in (panel, *panel.findChildren(QWidget)):
+        typed_into = isinstance(widget, QLineEdit | QAbstractSpinBox | QPlainTextEdit | QTextEdit) or (
+            isinstance(widget, QComboBox) and widget.isEditable()
+        )
+        if not typed_into and widget.focusPolicy().value & Qt.FocusPolicy.ClickFocus.value:
+            widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+
+class KeyRouter(QObject):
+    """`home` is the widget that has the focus while the keys drive the playhead."""
+
+    def __init__(self, window: QWidget, home: QWidget) -> None:
+        super().__init__(window)
+        self._window, self._home = window, home
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._watch)
+
+    def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new is not None and new is not self._home and self._window.isAncestorOf(new):
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.key() not in _NAVIGATION:
+            return False
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and not event.modifiers() & Qt.KeyboardModifier.AltModifier
+        ):
+            event.accept()
+        elif (
+            event.type() == QEvent.Type.KeyPress
+            and event.key() == _Key.Key_Escape
+            and not _is_cell_editor(watched)
+        ):
+            self._home.setFocus()
+            return True
+        return False
+
+
+def _is_cell_editor(widget: QObject) -> bool:
+    viewport = widget.parent()
+    return viewport is not None and isinstance(viewport.parent(), QAbstractItemView)

@@ -1,0 +1,51 @@
+"""The sheet of keys, for the Help menu and the manual."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser
+
+from mocaviewer import __version__
+from mocaviewer.gui.commands import all_commands
+from mocaviewer.gui.widgets import column
+
+if TYPE_CHECKING:
+    from mocaviewer.gui.window import Window
+
+MOUSE = {
+    "Click a curve": "Add a cut at the nearest extremum; with Alt or Ctrl, exactly there",
+    "Drag a cut or a proposal": "Move it, with the video following; Alt or Ctrl stops the snapping",
+    "Drag elsewhere, or click the time axis": "Move the playhead",
+    "Ctrl+click a cut; Shift+drag": "Select several cuts; select a range",
+    "Double-click an instance's band": "Label it",
+    "Wheel; Shift+wheel or middle drag": "Zoom the plots; pan them",
+    "On a camera: wheel, drag, double-click": "Zoom, pan, enlarge",
+    "On the skeleton: drag, right drag, wheel, double-click": "Orbit, pan, zoom, reset",
+}
+
+
+def key_sheet() -> str:
+    """Markdown tables of the mouse, then of every command that has a key."""
+    sections = {"Mouse": list(MOUSE.items())}
+    keyed = (command for command in all_commands() if command.keys)
+    for menu, commands in groupby(keyed, lambda command: command.menu.partition("/")[0]):
+        sections[menu] = [(" or ".join(f"`{key}`" for key in c.keys), c.text.rstrip("…")) for c in commands]
+    return "\n".join(
+        f"## {title}\n\n| Input | Does |\n|---|---|\n" + "".join(f"| {a} | {b} |\n" for a, b in rows)
+        for title, rows in sections.items()
+    )
+
+
+def show_keys(window: "Window") -> None:
+    sheet, dialog = QTextBrowser(), QDialog(window)
+    sheet.setMarkdown(key_sheet())
+    dialog.setWindowTitle("Keys and Mouse")
+    dialog.setLayout(column(sheet))
+    dialog.resize(720, window.height() * 4 // 5)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.show()
+
+
+def show_about(window: "Window") -> None:
+    text = f"mocaviewer {__version__}\n\nLook at and cut up motion capture.\nBSD 3-Clause licence."
+    QMessageBox.about(window, "About mocaviewer", text)

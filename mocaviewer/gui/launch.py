@@ -1,0 +1,75 @@
+"""Start the window, or render it to a picture."""
+
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QWidget
+
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.gui import display
+from mocaviewer.gui.application import application, is_on_screen
+from mocaviewer.gui.files.opening import open_path
+from mocaviewer.gui.window import Window
+from mocaviewer.io.atomic import replacing
+
+_SCREENSHOT_SIZE = (1600, 900)
+
+
+def launch(
+    path: Path | None,
+    *,
+    screenshot: Path | None = None,
+    first: Path | None = None,
+    annotator: str = "",
+    videos: Sequence[Path] | None = None,
+    **choices: Any,
+) -> None:
+    """Show the window until it is closed. `choices` are `load`'s `rate`, `units` and `up`."""
+    app = application()
+    if not screenshot and not is_on_screen():
+        raise InputError(f"{display.NO_DISPLAY}. If there is one, `mocaviewer doctor` says what is missing")
+    window = Window()
+    window.session.annotator = annotator or window.session.annotator
+    errors: list[Exception] = []
+    if path:
+        open_path(
+            window, path, first=first, videos=videos, failed=errors.append if screenshot else None, **choices
+        )
+    if screenshot:
+        _render(window, screenshot, errors)
+        return
+    sys.excepthook = lambda kind, error, trace: window.report(error) if isinstance(error, Exception) else None
+    # Edits are autosaved, so Ctrl+C may end the program at once.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window.show()
+    # What exists now lives to the end, and collections that skip it never stall playback.
+    gc.freeze()
+    app.exec()
+
+
+def _render(window: Window, target: Path, errors: list[Exception]) -> None:
+    window.resize(*_SCREENSHOT_SIZE)
+    window.panels.reset()
+    window.show()
+    loop, calm = QEventLoop(), 0
+    while calm < 3:
+        QTimer.singleShot(20, loop.quit)
+        loop.exec()
+        calm = calm + 1 if window.idle else 0
+    try:
+        if errors:
+            raise errors[0]
+        save_picture(window, target)
+    finally:
+        window.shut_down(discard=True)
+
+
+def save_picture(widget: QWidget, target: Path) -> None:
+    with replacing(target) as draft:
+        if not widget.grab().save(str(draft)):
+            raise FileError(target, "cannot be written; name a .png in a folder that exists")

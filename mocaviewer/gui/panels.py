@@ -1,0 +1,111 @@
+"""The docks around the plots, and their remembered layout."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from mocaviewer.gui.focus import focus_by_keyboard_only
+from mocaviewer.gui.settings import settings
+from mocaviewer.gui.theme import theme
+
+if TYPE_CHECKING:
+    from mocaviewer.gui.window import Window
+
+Panel = TypeVar("Panel", bound=QWidget)
+Area = Qt.DockWidgetArea
+
+
+class Panels:
+    """`docks` holds every dock by its title."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.docks: dict[str, QDockWidget] = {}
+        window.setDockOptions(
+            QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks
+        )
+        window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
+        window.setCorner(Qt.Corner.TopLeftCorner, Area.LeftDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        self._standard = {
+            "Recordings": (window.browser, Area.LeftDockWidgetArea),
+            "Cameras": (window.cameras, Area.TopDockWidgetArea),
+            "Skeleton": (window.skeleton, Area.TopDockWidgetArea),
+            "Propose": (window.propose, Area.RightDockWidgetArea),
+            "Instances": (window.instances, Area.RightDockWidgetArea),
+        }
+        for title, (widget, area) in self._standard.items():
+            window.addDockWidget(area, self._dock(title, widget))
+        geometry, state = settings().value("geometry"), settings().value("layout")
+        if not (isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)):
+            window.resize(QSize(1920, 1080).boundedTo(window.screen().availableSize()))
+        if not (isinstance(state, QByteArray) and window.restoreState(state)):
+            self.reset()
+
+    def show(
+        self, title: str, make: Callable[[], Panel], *, beside: str = "", floating: QSize | None = None
+    ) -> Panel:
+        """Bring up a panel that stays out of sight until asked for, making it the first time.
+
+        It starts as a tab `beside` another dock, as a `floating` window of that size, or under the plots.
+        """
+        window = self._window
+        if title not in self.docks and not window.restoreDockWidget(dock := self._dock(title, make())):
+            window.addDockWidget(Area.BottomDockWidgetArea, dock)
+            if beside:
+                window.tabifyDockWidget(self.docks[beside], dock)
+            elif floating:
+                dock.setFloating(True)
+                dock.resize(floating.boundedTo(window.screen().availableSize() * 0.9))
+                dock.move(window.geometry().center() - dock.rect().center())
+            else:
+                window.resizeDocks([dock], [window.height() // 5], Qt.Orientation.Vertical)
+        self.docks[title].show()
+        self.docks[title].raise_()
+        return cast(Panel, self.docks[title].widget())
+
+    def remember(self) -> None:
+        store = settings()
+        store.setValue("geometry", self._window.saveGeometry())
+        store.setValue("layout", self._window.saveState())
+
+    def reset(self) -> None:
+        window, docks = self._window, self.docks
+        for title, dock in docks.items():
+            if title in self._standard:
+                dock.setFloating(False)
+                window.addDockWidget(self._standard[title][1], dock)
+            dock.setVisible(title in self._standard)
+        side = min(300, max(240, window.width() // 6))
+        skeleton = max(side, (window.width() - side) // 4)
+        cameras = window.width() - side - skeleton
+        widths = {"Recordings": side, "Cameras": cameras, "Skeleton": skeleton, "Propose": side}
+        top = round(window.height() * 0.34)
+        heights = {"Cameras": top, "Propose": 230, "Instances": max(100, window.height() - top - 290)}
+        for sizes, orientation in ((widths, Qt.Orientation.Horizontal), (heights, Qt.Orientation.Vertical)):
+            window.resizeDocks([docks[title] for title in sizes], list(sizes.values()), orientation)
+
+    def _dock(self, title: str, widget: QWidget) -> QDockWidget:
+        dock = self.docks[title] = QDockWidget(title, self._window)
+        dock.setObjectName(title)
+        dock.setWidget(widget)
+        focus_by_keyboard_only(widget)
+        dock.toggleViewAction().triggered.connect(dock.raise_)
+        self._window.commands.menus["View/Panels"].addAction(dock.toggleViewAction())
+        return dock
+
+
+def reset_layout(window: "Window") -> None:
+    window.panels.reset()
+
+
+def toggle_full_screen(window: "Window") -> None:
+    window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+
+def set_theme(window: "Window", choice: str) -> None:
+    settings().setValue("theme", choice)
+    theme.choose(choice)

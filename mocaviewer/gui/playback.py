@@ -1,0 +1,98 @@
+"""The clock, running in the window."""
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from mocaviewer.editing.clock import Clock
+from mocaviewer.gui.session import Session
+
+_TICK_MS = 16
+
+
+class Playback(QObject):
+    """Every view follows `moved`. `dragging` is true while the mouse moves the playhead."""
+
+    moved = Signal(int)
+    changed = Signal()
+    """Direction, speed, looping or dragging."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.clock, self.dragging = session, Clock(1, 1), False
+        self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._announced = 0
+        session.opened.connect(self._restart)
+
+    @property
+    def sample(self) -> int:
+        return self.clock.sample
+
+    @property
+    def playing(self) -> bool:
+        return bool(self.clock.direction)
+
+    def seek(self, sample: int, *, dragging: bool = False) -> None:
+        """Go there. Playback carries on, with the loop following, unless the mouse has hold."""
+        self.clock.seek(sample)
+        if self.playing and self.clock.looping and self.clock.span is None:
+            self.clock.span = self.passage()
+        if dragging != self.dragging:
+            self.dragging = dragging
+            self.pause()
+        self._announce()
+
+    def stop_at(self, sample: int) -> None:
+        self.pause()
+        self.seek(sample)
+
+    def play(self, direction: int = 1, span: tuple[int, int] | None = None) -> None:
+        self.clock.play(
+            direction, span or (self.clock.span or self.passage() if self.clock.looping else None)
+        )
+        self._timer.start()
+        self.changed.emit()
+        self._announce()
+
+    def pause(self) -> None:
+        self.clock.pause()
+        self._timer.stop()
+        self.changed.emit()
+
+    def set_speed(self, speed: float) -> None:
+        self.clock.set_speed(speed)
+        self.changed.emit()
+
+    def set_looping(self, looping: bool) -> None:
+        self.clock.looping = looping
+        self.clock.span = self.passage() if looping and self.playing else None
+        self.changed.emit()
+
+    def passage(self) -> tuple[int, int] | None:
+        """What "this instance" means now: the selected range, else the instance under the playhead."""
+        tier = self._session.tier
+        instance = tier.instance_at(self.sample)
+        return self._session.span or (
+            None if instance is None else (tier.cuts[instance], tier.cuts[instance + 1])
+        )
+
+    def _restart(self) -> None:
+        old = self.clock
+        if self._session.current:
+            rec = self._session.recording
+            self.clock = Clock(rec.rate, rec.sample_count)
+            self.clock.seek(rec.index.cuts[0] if rec.index.cuts else 0)
+        self.clock.speed, self.clock.looping = old.speed, old.looping
+        self._announced, self.dragging = self.sample, False
+        self.clock.pause()
+        self._timer.stop()
+
+    def _tick(self) -> None:
+        self.clock.tick()
+        if not self.playing:
+            self.pause()
+        self._announce()
+
+    def _announce(self) -> None:
+        if self.sample != self._announced:
+            self._announced = self.sample
+            self.moved.emit(self.sample)

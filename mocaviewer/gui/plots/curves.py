@@ -1,0 +1,158 @@
+"""The curves and their axes, drawn by pyqtgraph onto any painter.
+
+The scene is never on screen. The timeline keeps a picture of it, so that moving the playhead or a
+cut redraws no curve.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QPainter
+
+from mocaviewer.gui.plots.traces import Trace, thinned
+from mocaviewer.gui.plots.view import LEFT, RIGHT, TimeView
+from mocaviewer.gui.theme import faded, theme
+from mocaviewer.model import Floats
+from mocaviewer.model.arrays import runs
+
+AXIS_HEIGHT = 20
+_PADDING = 0.08
+
+
+class _Row:
+    def __init__(self, scene: pg.GraphicsScene, font: QFont) -> None:
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self.box.disableAutoRange()
+        self.axis = pg.AxisItem("left", maxTickLength=0)
+        self.axis.setStyle(
+            tickFont=font, maxTickLevel=0, maxTextLevel=0, tickTextOffset=4, autoExpandTextSpace=False
+        )
+        self.axis.setWidth(LEFT)
+        self.curve, self.filled = (pg.PlotCurveItem(antialias=True, connect="finite") for _ in range(2))
+        self.marks = pg.ScatterPlotItem(size=7, pen=None)
+        for item in (self.curve, self.filled, self.marks):
+            self.box.addItem(item, ignoreBounds=True)
+        self.curve.setSegmentedLineMode("on")
+        for item in (self.box, self.axis):
+            scene.addItem(item)
+        self.limits = (0.0, 1.0)
+
+
+class Curves:
+    """Rows of traces over a time axis. `rows` gives where each was last drawn."""
+
+    def __init__(self, font: QFont) -> None:
+        self._font = QFont(font)
+        self._font.setPointSizeF(font.pointSizeF() * 0.85)
+        self._view = pg.GraphicsView(background=None)
+        self._time = pg.AxisItem("bottom", maxTickLength=4)
+        self._time.setStyle(tickFont=self._font, maxTickLevel=1, maxTextLevel=0, tickTextOffset=1)
+        self._time.setHeight(AXIS_HEIGHT)
+        self._view.scene().addItem(self._time)
+        self._rows: list[_Row] = []
+        self.rows: list[QRectF] = []
+
+    def y_of(self, row: int, values: Floats) -> Floats:
+        (low, high), area = self._rows[row].limits, self.rows[row]
+        return area.bottom() - (values - low) / (high - low) * area.height()
+
+    def paint(
+        self,
+        painter: QPainter,
+        area: QRectF,
+        band: float,
+        traces: Sequence[Trace],
+        view: TimeView,
+        rate: float,
+        *,
+        in_samples: bool,
+    ) -> None:
+        """`band` pixels are left free between the rows and the time axis."""
+        while len(self._rows) < len(traces):
+            self._rows.append(_Row(self._view.scene(), self._font))
+        width, bottom = area.width() - LEFT - RIGHT, area.height() - AXIS_HEIGHT
+        height = (bottom - band) / max(1, len(traces))
+        self.rows = [QRectF(LEFT, round(k * height), width, round(height) - 1) for k in range(len(traces))]
+        for k, row in enumerate(self._rows):
+            row.box.setVisible(k < len(traces))
+            row.axis.setVisible(k < len(traces))
+        for row, trace, place in zip(self._rows, traces, self.rows, strict=False):
+            self._fill(row, trace, place, view.first * trace.rate / rate, view.last * trace.rate / rate)
+            self._shade_gaps(
+                painter, row, place, view.first * trace.rate / rate, view.last * trace.rate / rate
+            )
+            painter.fillRect(QRectF(0, place.bottom(), area.width(), 1), QColor(theme.colours.line))
+        self._colour(self._time, theme.colours.quiet)
+        self._time.setGeometry(LEFT, bottom, width, AXIS_HEIGHT)
+        self._time.setRange(
+            *((view.first + 1, view.last + 1) if in_samples else (view.first / rate, view.last / rate))
+        )
+        self._view.scene().prepareForPaint()
+        self._view.scene().render(painter, area, area)
+        self._name_rows(painter, traces)
+        painter.setPen(QColor(theme.colours.quiet))
+        painter.drawText(
+            QRectF(6, bottom, LEFT, AXIS_HEIGHT),
+            Qt.AlignmentFlag.AlignVCenter,
+            "sample" if in_samples else "s",
+        )
+
+    def _fill(self, row: _Row, trace: Trace, place: QRectF, first: float, last: float) -> None:
+        x, y = thinned(trace.values, first, last, round(place.width()))
+        known = y[~np.isnan(y)]
+        low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+        margin = _PADDING * (high - low) or 1.0
+        row.limits = low - margin, high + margin
+        # Where the line doubles back on itself in every pixel, a thick one is slow and only a blot.
+        travel = np.nansum(np.abs(np.diff(y))) / (high - low + 2 * margin) * place.height()
+        row.curve.setData(x, y, pen=pg.mkPen(trace.colour, width=1.5 if travel < 8 * place.width() else 1))
+        row.filled.setVisible(trace.filled is not None)
+        if trace.filled is not None:
+            patched = np.where(trace.filled[x.astype(int).clip(0, len(trace.values) - 1)], y, np.nan)
+            row.filled.setData(x, patched, pen=pg.mkPen(theme.colours.text, width=2.5))
+        marks = np.array(
+            [mark for mark in trace.marks if first <= mark <= last][: round(place.width())], dtype=int
+        )
+        row.marks.setVisible(bool(len(marks)))
+        if len(marks):
+            row.marks.setData(marks, trace.values[marks], brush=trace.colour)
+        row.box.setGeometry(place)
+        row.box.setRange(xRange=(first, last), yRange=row.limits, padding=0)
+        row.axis.setGeometry(0, place.top(), LEFT, place.height())
+        row.axis.setRange(*row.limits)
+        self._colour(row.axis, theme.colours.base)
+
+    def _shade_gaps(self, painter: QPainter, row: _Row, place: QRectF, first: float, last: float) -> None:
+        x, y = row.curve.getData()
+        pixels = np.clip((x - first) / (last - first), 0, 1) * place.width() + place.left()
+        for start, stop in runs(np.isnan(y)).tolist():
+            left, right = pixels[max(start - 1, 0)], pixels[min(stop, len(x) - 1)]
+            painter.fillRect(
+                QRectF(left, place.top(), max(1, right - left), place.height()),
+                QBrush(faded(theme.colours.warning, 0.35), Qt.BrushStyle.BDiagPattern),
+            )
+
+    def _colour(self, axis: pg.AxisItem, line: str) -> None:
+        if axis.pen().color() != QColor(line):
+            axis.setPen(line)
+            axis.setTextPen(theme.colours.quiet)
+
+    def _name_rows(self, painter: QPainter, traces: Sequence[Trace]) -> None:
+        bold = QFont(self._font)
+        bold.setBold(True)
+        for trace, place in zip(traces, self.rows, strict=True):
+            painter.setFont(bold)
+            painter.setPen(QColor(trace.colour))
+            painter.save()
+            painter.translate(4, place.bottom())
+            painter.rotate(-90)
+            text = painter.fontMetrics().elidedText(
+                f"{trace.name} ({trace.unit})" if trace.unit else trace.name,
+                Qt.TextElideMode.ElideRight,
+                round(place.height()),
+            )
+            painter.drawText(QRectF(0, 0, place.height(), 16), Qt.AlignmentFlag.AlignHCenter, text)
+            painter.restore()
+        painter.setFont(self._font)

@@ -1,0 +1,146 @@
+"""The curves with the cuts and the playhead over them, in three layers that are redrawn apart."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from mocaviewer.gui.plots.curves import AXIS_HEIGHT, Curves
+from mocaviewer.gui.plots.cut_painter import BAND_HEIGHT, CutPainter
+from mocaviewer.gui.plots.mouse import Mouse
+from mocaviewer.gui.plots.traces import Trace
+from mocaviewer.gui.theme import theme
+
+if TYPE_CHECKING:
+    from mocaviewer.gui.window import Window
+
+# Pixels either side of the playhead or of the pointer's ghost that their shapes can reach.
+_REACH = 8
+
+
+class Timeline(QWidget):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._view = window, window.view
+        self.curves, self._mouse = Curves(self.font()), Mouse(window, self)
+        self.traces: list[Trace] = []
+        self.marks: dict[str, Sequence[int]] = {}
+        self._curve_layer: QPixmap | None = None
+        self._cut_layer: QPixmap | None = None
+        self._playhead = 0
+        self._ghost: QPointF | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(240, 130)
+        self.setMouseTracking(True)
+        for signal in (window.view.changed, theme.changed):
+            signal.connect(self.redraw_curves)
+        for signal in (window.session.edited, window.session.selection_changed, window.reviewer.changed):
+            signal.connect(self.redraw_cuts)
+        window.playback.moved.connect(self._move_playhead)
+
+    @property
+    def band_top(self) -> int:
+        return self.height() - AXIS_HEIGHT - BAND_HEIGHT
+
+    def x_of(self, sample: float) -> float:
+        return self._view.x_of(float(sample), self.width())
+
+    def redraw_curves(self) -> None:
+        self._curve_layer = self._ghost = None
+        self.redraw_cuts()
+
+    def redraw_cuts(self) -> None:
+        self._cut_layer = None
+        self.update()
+
+    def show_ghost(self, point: QPointF | None) -> None:
+        """Show where a click would put a cut."""
+        if point != self._ghost:
+            for each in (self._ghost, point):
+                if each is not None:
+                    self._update_column(round(each.x()))
+            self._ghost = point
+
+    def paint_on(self, painter: QPainter) -> None:
+        """Curves and cuts at the widget's size, such as for an SVG."""
+        self._paint_curves(painter)
+        self._paint_cuts(painter)
+
+    def _paint_curves(self, painter: QPainter) -> None:
+        window = self._window
+        painter.fillRect(self.rect(), QColor(theme.colours.base))
+        in_samples = window.commands["axis_in_samples"].isChecked()
+        rate = window.playback.clock.rate
+        self.curves.paint(
+            painter, QRectF(self.rect()), BAND_HEIGHT, self.traces, self._view, rate, in_samples=in_samples
+        )
+
+    def _paint_cuts(self, painter: QPainter) -> None:
+        if self._window.session.current:
+            painter.setFont(self.font())
+            CutPainter(painter, self._window, self.width(), self.band_top).paint(self.marks)
+
+    def _move_playhead(self, sample: int) -> None:
+        x = round(min(max(self.x_of(sample), -_REACH), self.width() + _REACH))
+        if x != self._playhead:
+            self._update_column(self._playhead)
+            self._update_column(x)
+
+    def _update_column(self, x: int) -> None:
+        self.update(QRect(x - _REACH, 0, 2 * _REACH + 1, self.height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._curve_layer is None or self._curve_layer.devicePixelRatio() != ratio:
+            self._curve_layer, self._cut_layer = QPixmap(self.size() * ratio), None
+            self._curve_layer.setDevicePixelRatio(ratio)
+            with QPainter(self._curve_layer) as painter:
+                self._paint_curves(painter)
+        if self._cut_layer is None:
+            self._cut_layer = self._curve_layer.copy()
+            with QPainter(self._cut_layer) as painter:
+                self._paint_cuts(painter)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._cut_layer)
+            self._paint_pointers(painter)
+
+    def _paint_pointers(self, painter: QPainter) -> None:
+        colours, sample, bottom = theme.colours, self._window.playback.sample, self.band_top + BAND_HEIGHT
+        if self._ghost is not None:
+            painter.setPen(QPen(QColor(colours.accent), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(round(self._ghost.x()), 0, round(self._ghost.x()), self.band_top)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(colours.accent), 2))
+            painter.drawEllipse(self._ghost, 4, 4)
+        if self._view.first <= sample <= self._view.last:
+            x = self._playhead = round(self.x_of(sample))
+            painter.fillRect(x, 0, 1, bottom, QColor(colours.text))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.text))
+            for y, way in ((0, 1), (bottom + 7, -1)):
+                painter.drawPolygon([QPointF(x - 5, y), QPointF(x + 6, y), QPointF(x + 0.5, y + 8 * way)])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.redraw_curves()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._view.turn_wheel(event, self.width())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._mouse.press(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._mouse.move(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._mouse.release(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._mouse.double_click(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.show_ghost(None)

@@ -1,0 +1,1 @@
+"""Proposing cuts in the window, and reviewing them."""

@@ -1,0 +1,151 @@
+"""The Propose panel: a method, the ways to cut that it found, and what to do next."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QListWidget, QSizePolicy, QWidget
+
+from mocaviewer.editing.review import Offer
+from mocaviewer.gui.review.extrema_controls import ExtremaControls
+from mocaviewer.gui.widgets import button, column, counted, hint, label, row, tooltip
+from mocaviewer.io.dataset import action_of
+from mocaviewer.io.loading import load
+from mocaviewer.model import Recording
+from mocaviewer.segmentation import Proposal, propose_cuts, propose_dynamic_instants, propose_extrema
+
+if TYPE_CHECKING:
+    from mocaviewer.gui.window import Window
+
+_METHODS = {
+    "automatic": "Automatic",
+    "extrema": "Minima or maxima",
+    "instants": "Dynamic instants",
+    "like": "Like another",
+}
+
+
+class ProposePanel(QWidget):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._session, self._reviewer = window, window.session, window.reviewer
+        self.method, self.like, self.extrema = QComboBox(), QComboBox(), ExtremaControls()
+        for name, text in _METHODS.items():
+            self.method.addItem(text, name)
+        for box in (self.method, self.like):
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.ways = QListWidget(wordWrap=True)
+        self.ways.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.ways.setMinimumHeight(2 * self.fontMetrics().height() + 8)
+        self._hint, self.status = hint(), label(quiet=True, wrap=True)
+        self.status.setFixedHeight(2 * self.fontMetrics().height() + 2)
+        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._propose = button("Propose", self.propose)
+        self._accept_all = button("Accept All", window.commands["accept_all"].trigger)
+        self._dismiss = button("Dismiss", self._reviewer.dismiss)
+        for widget, name in (
+            (self._propose, "propose"),
+            (self._accept_all, "accept_all"),
+            (self._dismiss, "escape"),
+        ):
+            widget.setToolTip(window.commands[name].toolTip())
+        top = row(self._propose)
+        top.insertWidget(0, self.method, 1)
+        layout = column(
+            top,
+            self.like,
+            self.extrema,
+            self.status,
+            row(self._accept_all, self._dismiss),
+            margin=4,
+            spacing=4,
+        )
+        for widget in (self.ways, self._hint):
+            layout.insertWidget(3, widget, 1)
+        self.setLayout(layout)
+
+        self.method.activated.connect(lambda: self.use_method(self.method.currentData()))
+        self.like.activated.connect(self.propose)
+        self.extrema.changed.connect(lambda: self.propose(take_over=False))
+        self.ways.currentRowChanged.connect(self._reviewer.choose)
+        self._reviewer.offers_changed.connect(self._list_ways)
+        self._session.opened.connect(self._show_method)
+        for signal in (self._reviewer.changed, self._session.selection_changed):
+            signal.connect(self._show_status)
+        self._show_method()
+        self._list_ways()
+
+    def use_method(self, name: str) -> None:
+        self.method.setCurrentIndex(self.method.findData(name))
+        self._show_method()
+        self.propose()
+
+    def propose(self, *_: object, take_over: bool = True) -> None:
+        method, within, marker = self.method.currentData(), self._session.span, self._session.marker
+        make: Callable[[Recording], list[Proposal]]
+        if method == "automatic" or not marker:
+            self._reviewer.propose_automatically()
+            return
+        if method == "extrema":
+            options = self.extrema.options()
+            make = lambda rec: [propose_extrema(rec, marker=marker, within=within, **options)]  # noqa: E731
+        elif method == "instants":
+            make = lambda rec: [propose_dynamic_instants(rec, marker=marker, within=within)]  # noqa: E731
+        elif other := self.like.currentData():
+            make = lambda rec: propose_cuts(rec, like=load(other), within=within)  # noqa: E731
+        else:
+            self._window.say("Open a folder that holds an annotated recording to copy the convention from.")
+            return
+        self._reviewer.start(lambda rec, rejected, progress: list(map(Offer, make(rec))), take_over=take_over)
+
+    def _show_method(self) -> None:
+        method = self.method.currentData()
+        self.setEnabled(self._session.current is not None)
+        self.extrema.setVisible(method == "extrema")
+        self.like.setVisible(method == "like")
+        if method == "like" and self._session.current:
+            self._list_others(self._session.current.path)
+
+    def _list_others(self, here: Path) -> None:
+        """Takes of the same action come first."""
+        others = [entry for entry in self._session.entries if entry.path != here]
+        self.like.clear()
+        for entry in sorted(others, key=lambda entry: entry.action != action_of(here)):
+            self.like.addItem(entry.name, str(entry.path))
+
+    def _list_ways(self) -> None:
+        reviewer = self._reviewer
+        self.ways.blockSignals(True)
+        self.ways.clear()
+        for k, offer in enumerate(reviewer.offers):
+            self.ways.addItem(offer.proposal.description)
+            self.ways.item(k).setToolTip(
+                tooltip(f"{offer.proposal.description}\nClick, or press N, to preview.")
+            )
+        self.ways.setCurrentRow(reviewer.chosen)
+        self.ways.blockSignals(False)
+        self.ways.setVisible(bool(reviewer.offers))
+        self._hint.setVisible(not reviewer.offers)
+        for widget in (self.status, self._accept_all, self._dismiss):
+            widget.setVisible(bool(reviewer.offers))
+        self._hint.setText(
+            "Nothing here repeats clearly. Click a few cuts as examples, or try dynamic instants."
+            if reviewer.active
+            else "Click two or three cuts on the plots and the rest are proposed, or press P for ways to cut."
+        )
+
+    def _show_status(self) -> None:
+        waiting = self._reviewer.open
+        self._accept_all.setEnabled(bool(waiting))
+        here = next((each for each in waiting if each.sample in self._session.selected), None)
+        about = (
+            f" This one{f' ({here.label})' if here.label else ''}: {here.confidence:.0%} sure."
+            if here
+            else ""
+        )
+        keys = "Enter accepts, Del rejects." if here else "Enter goes to the next."
+        self.status.setText(
+            f"{counted(len(waiting), 'proposal')}.{about}\n{keys}" if waiting else "No proposals are left."
+        )

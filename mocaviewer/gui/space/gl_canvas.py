@@ -1,0 +1,91 @@
+"""Draw a flattened scene with vispy, in one call: every line and dot is a capsule on two triangles."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QColor
+from vispy import app, gloo
+
+from mocaviewer.gui.space.shapes import Dots, Quads, Shape
+from mocaviewer.model import Floats
+
+_VERTEX_SHADER = """
+uniform vec2 size;
+attribute vec3 corner;
+attribute vec4 ends;
+attribute vec4 colour;
+varying vec3 v_corner;
+varying vec4 v_ends;
+varying vec4 v_colour;
+void main() {
+    v_corner = corner;
+    v_ends = ends;
+    v_colour = colour;
+    gl_Position = vec4(2.0 * corner.x / size.x - 1.0, 1.0 - 2.0 * corner.y / size.y, 0.0, 1.0);
+}
+"""
+_FRAGMENT_SHADER = """
+uniform float ratio;
+varying vec3 v_corner;
+varying vec4 v_ends;
+varying vec4 v_colour;
+void main() {
+    vec2 along = v_ends.zw - v_ends.xy, here = v_corner.xy - v_ends.xy;
+    float away = length(here - along * clamp(dot(here, along) / max(dot(along, along), 1e-6), 0.0, 1.0));
+    gl_FragColor = vec4(v_colour.rgb, v_colour.a * clamp((v_corner.z - away) * ratio + 0.5, 0.0, 1.0));
+}
+"""
+# `corner` is x, y and the capsule's radius.
+_VERTEX = np.dtype([("corner", np.float32, 3), ("ends", np.float32, 4), ("colour", np.float32, 4)])
+_TRIANGLES = [0, 1, 2, 0, 2, 3]
+_WHOLE_FACE = 1e6
+
+
+class GlCanvas(app.Canvas):
+    """`scene` gives the background and the flattened shapes whenever they are to be drawn."""
+
+    def __init__(self, scene: Callable[[], tuple[QColor, list[Shape]]]) -> None:
+        super().__init__(app="pyside6", autoswap=False, config={"depth_size": 0, "stencil_size": 0})
+        self._scene = scene
+        self._program = gloo.Program(_VERTEX_SHADER, _FRAGMENT_SHADER)
+        self._vertices = gloo.VertexBuffer()
+
+    def on_draw(self, event: Any) -> None:
+        background, flat = self._scene()
+        widget = self.native
+        ratio = widget.devicePixelRatioF()
+        self.context.set_viewport(0, 0, round(widget.width() * ratio), round(widget.height() * ratio))
+        self.context.set_state(blend=True, blend_func=("src_alpha", "one_minus_src_alpha", "zero", "one"))
+        self.context.clear(color=background.getRgbF(), depth=False, stencil=False)
+        if flat:
+            corners = np.concatenate([_corners(shape) for shape in flat])
+            self._vertices.set_data(np.ascontiguousarray(corners[:, _TRIANGLES]).reshape(-1).view(_VERTEX))
+            self._program.bind(self._vertices)
+            self._program["size"], self._program["ratio"] = (widget.width(), widget.height()), ratio
+            self._program.draw("triangles")
+
+
+def _corners(shape: Shape) -> Floats:
+    """(n, 4, 11): four vertices around each item."""
+    corners = np.zeros((len(shape.points), 4, 11), dtype=np.float32)
+    if isinstance(shape, Quads):
+        corners[..., :2], corners[..., 2], corners[..., 7:] = (
+            shape.points,
+            _WHOLE_FACE,
+            shape.colours[:, None],
+        )
+        return corners
+    ends = np.stack([shape.points] * 2, axis=1) if isinstance(shape, Dots) else shape.points
+    # As complex numbers, a quarter turn is a multiplication.
+    start, stop = (ends[..., 0] + 1j * ends[..., 1]).T
+    reach = (shape.size / 2 + 1) * np.exp(1j * np.angle(stop - start))
+    outline = np.stack([start, start, stop, stop], axis=1) + reach[:, None] * [
+        -1 - 1j,
+        -1 + 1j,
+        1 + 1j,
+        1 - 1j,
+    ]
+    corners[..., 0], corners[..., 1], corners[..., 2] = outline.real, outline.imag, shape.size / 2
+    corners[..., 3:7], corners[..., 7:] = ends.reshape(-1, 1, 4), QColor(shape.colour).getRgbF()
+    return corners

@@ -1,0 +1,55 @@
+"""A scene is a list of shapes, drawn in order. Both renderers get it already flattened to pixels."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from mocaviewer.gui.space.orbit import Orbit
+from mocaviewer.model import Floats
+
+
+class Lines(NamedTuple):
+    """`points` is (n, 2, 3): both ends of each line. `size` is the width in pixels."""
+
+    points: Floats
+    colour: QColor | str
+    size: float = 1.0
+
+
+class Dots(NamedTuple):
+    """`points` is (n, 3). `size` is the diameter in pixels."""
+
+    points: Floats
+    colour: QColor | str
+    size: float = 6.0
+
+
+class Quads(NamedTuple):
+    """`points` is (n, 4, 3), corners in order around each face; `colours` is (n, 4), RGBA from 0 to 1."""
+
+    points: Floats
+    colours: Floats
+
+
+Shape = Lines | Dots | Quads
+
+
+def path(points: Floats) -> Floats:
+    """The lines that join (n, 3) points in order."""
+    return np.stack([points[:-1], points[1:]], axis=1)
+
+
+def flatten(shapes: Iterable[Shape], orbit: Orbit, width: float, height: float) -> list[Shape]:
+    """The shapes with (x, y) pixels for points. What is missing or behind the eye is left out."""
+    flat: list[Shape] = []
+    for shape in shapes:
+        seen = orbit.project(shape.points, width, height)
+        whole = ~np.isnan(seen).any(axis=tuple(range(1, seen.ndim)))
+        if isinstance(shape, Quads):
+            far_first = np.flatnonzero(whole)[np.argsort(-seen[whole, :, 2].sum(axis=1))]
+            flat.append(Quads(seen[far_first, :, :2], shape.colours[far_first]))
+        else:
+            flat.append(shape._replace(points=seen[whole][..., :2]))
+    return [shape for shape in flat if len(shape.points)]

@@ -1,0 +1,80 @@
+"""Small building blocks that keep panels alike. Text given to them is never read as markup."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QPushButton, QToolButton, QWidget
+
+STRETCH = None
+
+
+def label(text: str = "", *, quiet: bool = False, wrap: bool = False) -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(wrap)
+    if quiet:
+        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return widget
+
+
+def hint(text: str = "") -> QLabel:
+    """What an empty panel says."""
+    widget = label(text, quiet=True, wrap=True)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    widget.setMargin(8)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so make it markup that shows `text` as it is."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """Menus, buttons and tabs take "&" for a mnemonic."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, pressed: Callable[[], object]) -> QPushButton:
+    widget = QPushButton(menu_text(text))
+    widget.clicked.connect(lambda: pressed())
+    return widget
+
+
+def tool_button(action: QAction, *, flat: bool = True) -> QToolButton:
+    """A button that follows a command's icon, tooltip and state."""
+    widget = QToolButton()
+    widget.setDefaultAction(action)
+    widget.setAutoRaise(flat)
+    widget.setIconSize(QSize(20, 20))
+    return widget
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, margin, spacing)
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, margin, spacing)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def _box(
+    direction: QBoxLayout.Direction, items: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box

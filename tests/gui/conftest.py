@@ -1,0 +1,51 @@
+import shutil
+import threading
+
+import pytest
+
+from mocaviewer.demo import write_demo
+from tests.gui.driver import Driver
+
+
+@pytest.fixture(scope="session")
+def _demo(tmp_path_factory):
+    return write_demo(tmp_path_factory.mktemp("demo") / "demo", videos=False)
+
+
+@pytest.fixture
+def dataset(_demo, tmp_path):
+    """A private copy of the demo, without videos."""
+    return shutil.copytree(_demo, tmp_path / "demo")
+
+
+@pytest.fixture
+def new_window(qapp, qtbot):
+    """Makes shown windows, each in a `Driver`. None may leak a thread or meet an unexpected error."""
+    from mocaviewer.gui.window import Window
+
+    threads, drivers = set(threading.enumerate()), []
+
+    def make(path=None):
+        window = Window()
+        window.resize(1600, 900)
+        window.show()
+        drivers.append(Driver(window, qtbot))
+        drivers[-1].activate()
+        if path:
+            drivers[-1].open(path)
+        return drivers[-1]
+
+    yield make
+    unexpected = [driver.banner("unexpected") for driver in drivers]
+    for driver in drivers:
+        driver.dispose()
+    assert not any(unexpected)
+    qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads, timeout=20_000)
+
+
+@pytest.fixture
+def app(new_window, dataset):
+    """The window on the demo, showing mixing_tr."""
+    driver = new_window(dataset)
+    driver.show("mixing_tr")
+    return driver
