@@ -81,7 +81,7 @@ class _Pairs:
 
     def __init__(self, found: Candidates, route: Route, fixed: Ints) -> None:
         samples = found.samples
-        self.found, self.fixed = found, np.isin(samples, fixed)
+        self.found, self.fixed, self.sample_count = found, np.isin(samples, fixed), len(route.motion)
         self.earlier = np.searchsorted(samples, samples - SHORTEST * route.period, side="right")
         count = self.earlier - np.searchsorted(samples, samples - _LONGEST * route.period)
         self.last = np.repeat(np.arange(len(samples)), count)
@@ -101,8 +101,12 @@ class _Pairs:
             ratio = self.sizes / expected.size
             scores *= np.minimum(1, np.minimum(ratio / _SMALL, _LARGE / ratio))
         # An instance is more easily held up than hurried.
-        stretch = np.log((self.stops - self.starts) / expected.tempo[last])
+        tempo = expected.tempo[last]
+        stretch = np.log((self.stops - self.starts) / tempo)
         scores -= np.where(stretch < 0, 2, 1) * np.maximum(0, np.abs(stretch) - _TEMPO_SLACK) ** 2
+        # A short instance that the recording's start or end has cut off is not one.
+        cut_off = (self.starts + tempo >= self.sample_count) | (self.stops - tempo < 0)
+        scores -= cut_off & (stretch < -_TEMPO_SLACK / 2)
         outranked = self._outranked(expected)
         result: Floats = scores - _OUTRANKED * (outranked[first] + outranked[last]) / 2
         return result

@@ -13,7 +13,7 @@ from mocaviewer.segmentation.signals import TINY, running_median, smooth
 from mocaviewer.segmentation.stillness import find_still, pauses, spreads
 
 # A pause moves if it spreads over this share of what the actions do.
-_MOVING_PAUSE = 0.3
+_MOVING_PAUSE = 0.25
 # Lengths can only be judged among this many instances of one action, varying by less than this log ratio.
 _FEWEST_REPEATS, _REGULAR = 5, 0.25
 # Beside the neighbours: one instance this long and far holds two, and two this short and near are one.
@@ -60,10 +60,11 @@ def _gaps(rec: Recording, motion: Motion) -> Iterator[Finding]:
 
 
 def _movement(rec: Recording, motion: Motion, still: NDArray[np.bool_]) -> Iterator[Finding]:
-    spread, pause, lengths = spreads(motion.path, rec.cuts), pauses(rec), np.diff(rec.cuts)
+    spread, pause, labels = spreads(motion.path, rec.cuts), pauses(rec), np.array(rec.index.instance_labels)
     acting = ~pause & ~still
-    # By time spent, so that many tiny repetitions do not make every pause seem restless.
-    usual = np.median(spread[acting].repeat(lengths[acting])) if acting.any() else 30 * motion.least_movement
+    # Each action counts once, so that many tiny repetitions do not make every pause seem restless.
+    actions = [np.median(spread[acting & (labels == label)]) for label in set(labels[acting])]
+    usual = np.median(actions) if actions else 40 * motion.least_movement
     restless = pause & (spread > max(_MOVING_PAUSE * usual, 3 * motion.least_movement))
     for k, each in enumerate(rec.instances):
         name = f'instance {k + 1} ("{each.label}")' if each.label else f"instance {k + 1}"

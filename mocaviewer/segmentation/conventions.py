@@ -81,7 +81,10 @@ def proposal_from(
 
 
 def extremum_conventions(route: Route) -> list[Convention]:
-    """The minima and the maxima of each coordinate. Clean data is not smoothed, so cuts are exact."""
+    """The minima and the maxima of each coordinate. Clean data is not smoothed, so cuts are exact.
+
+    The horizontal extrema of a marker that travels mean nothing.
+    """
     motion, path = route.motion, route.motion.path
     starts = spread_out(len(motion), 200)
     if motion.noise > 0.02 * usual(route.shapes(starts, starts + round(route.period))[1]):
@@ -91,7 +94,7 @@ def extremum_conventions(route: Route) -> list[Convention]:
         return [Convention(route, sign * path[:, 0], f"{motion.name} {kind}", kind) for sign, kind in kinds]
     return [
         Convention(route, sign * path[:, axis], f"{motion.name} {AXIS_NAMES[axis]} {kind}", kind, axis)
-        for axis in range(3)
+        for axis in ((2,) if route.travels else range(3))
         for sign, kind in kinds
     ]
 

@@ -9,7 +9,9 @@ from mocaviewer.segmentation.signals import distance_to_nearest, local_maxima, s
 from mocaviewer.segmentation.spacing import ADJACENT
 
 # How far a hand-placed cut is off, in periods, and how often one follows no rule at all.
-_AIM, _STRAY = 0.03, 0.05
+_AIM, _STRAY = 0.035, 0.05
+# How often it is placed four times as well as that.
+_CAREFUL = 0.4
 # How often a cut is snapped to the very sample of a peak, and how often a lesser peak is taken.
 _SNAPPED, _LESSER = 0.5, 0.15
 
@@ -44,14 +46,18 @@ def for_cuts(cuts: Ints, verdicts: Verdicts, period: float) -> float:
         cuts, given[:-1] + 0.15 * period
     )
     unwanted = between[np.diff(given) < ADJACENT * period].clip(0).sum()
+    if len(given) == 1:
+        unwanted = np.median(np.diff(cuts)) < 0.7 * period
     fit = _total(_aimed(distance_to_nearest(given, cuts), period))
     return fit + float(unwanted * np.log(_STRAY)) - _refusals(cuts, verdicts, period)
 
 
 def _aimed(distance: Floats | Ints, period: float) -> Floats:
     """How much likelier than by chance it is to land this far from a target."""
-    scale = max(1.0, _AIM * period)
-    return period * np.exp(-distance / scale) / (2 * scale)
+    scales = (max(0.7, _AIM * period / 4), max(1.5, _AIM * period))
+    careful, loose = (period * np.exp(-distance / scale) / (2 * scale) for scale in scales)
+    result: Floats = _CAREFUL * careful + (1 - _CAREFUL) * loose
+    return result
 
 
 def _total(odds: Floats) -> float:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from mocaviewer.model import Recording
+from mocaviewer.model import Floats, Recording
 from mocaviewer.segmentation.signals import spread_out
 
 _GLIMPSES = 1500
 # Long enough for movement to outweigh noise, short enough for the fastest repetitions.
 _STEP_SECONDS = 0.08
+# A marker this many millimetres from the lead is on another limb; this much livelier, it takes over.
+_OTHER_LIMB, _LIVELIER = 400.0, 1.5
 
 
 def lead_marker(rec: Recording) -> str:
@@ -15,17 +17,36 @@ def lead_marker(rec: Recording) -> str:
     lead = rec.skeleton.lead
     if lead in rec.marker_names and not np.isnan(rec.marker(lead)[:, 0]).all():
         return lead
-    return next(iter(markers_by_liveliness(rec)), "")
+    return rec.marker_names[int(np.argmax(_liveliness(rec.positions, rec.rate)))] if rec.marker_names else ""
 
 
-def markers_by_liveliness(rec: Recording) -> list[str]:
-    """Markers by how much their velocity changes, which being carried along does not raise."""
-    step = min(max(1, round(_STEP_SECONDS * rec.rate)), (rec.sample_count - 1) // 2)
-    at = spread_out(rec.sample_count - 2 * step, _GLIMPSES)
-    before, now, after = (rec.positions[at + k * step] for k in range(3))
-    change = np.linalg.norm(before - 2 * now + after, axis=2)
-    seen = np.isfinite(change)
-    # Without the largest changes, which are a marker's jumps when it is mistaken for another.
-    ordered = np.sort(np.where(seen, change, 0), axis=0)[: len(at) - len(at) // 20]
-    score = (ordered.mean(axis=0) + 1e-6) * seen.mean(axis=0) ** 3
-    return [rec.marker_names[k] for k in np.argsort(-score, kind="stable")]
+def working_marker(rec: Recording, rows: slice = slice(None)) -> str:
+    """The lead marker, unless another limb plainly does the work in `rows`, as the feet do in a walk."""
+    lead = lead_marker(rec)
+    if not lead:
+        return lead
+    positions, column = rec.positions[rows], rec.marker_column(lead)
+    liveliness = _liveliness(positions, rec.rate)
+    rival = int(np.argmax(liveliness))
+    glimpses = positions[spread_out(len(positions), _GLIMPSES)]
+    near = np.linalg.norm(glimpses[:, rival] - glimpses[:, column], axis=1) < _OTHER_LIMB
+    takes_over = liveliness[rival] > _LIVELIER * liveliness[column] and near.mean() < 0.5
+    return rec.marker_names[rival] if takes_over else lead
+
+
+def _liveliness(positions: Floats, rate: float) -> Floats:
+    """How much each marker's velocity changes, which being carried along does not raise."""
+    step = min(max(1, round(_STEP_SECONDS * rate)), (len(positions) - 1) // 2)
+    at = spread_out(len(positions) - 2 * step, _GLIMPSES)
+
+    def change(apart: int) -> Floats:
+        bend = positions[at + step - apart] - 2 * positions[at + step] + positions[at + step + apart]
+        size = np.nan_to_num(np.linalg.norm(bend, axis=2), posinf=0)
+        # Without the largest, which are a marker's jumps when it is mistaken for another.
+        result: Floats = np.sort(size, axis=0)[: len(at) - len(at) // 20].mean(axis=0)
+        return result
+
+    # Noise is as large between neighbouring samples as between distant ones, and movement is not.
+    movement = (change(step) - (change(1) if step > 1 else 0)).clip(0)
+    result: Floats = (movement + 1e-6) * np.isfinite(positions[at, :, 0]).mean(axis=0) ** 3
+    return result

@@ -7,8 +7,8 @@ import numpy as np
 from mocaviewer.errors import InputError
 from mocaviewer.model import Floats, Recording
 from mocaviewer.segmentation.conventions import Verdicts
-from mocaviewer.segmentation.lead import lead_marker
-from mocaviewer.segmentation.motion import motion_of
+from mocaviewer.segmentation.lead import working_marker
+from mocaviewer.segmentation.motion import FEWEST_SAMPLES, motion_of
 from mocaviewer.segmentation.proposal import Proposal
 from mocaviewer.segmentation.signals import spread_out
 from mocaviewer.segmentation.taught import Lesson, propose_taught
@@ -25,12 +25,15 @@ def propose_like(
         raise InputError(f"{other.name} has fewer than two cuts, so there is nothing to follow")
     if bool(rec.marker_names) != bool(other.marker_names):
         raise InputError(f"only one of {rec.name} and {other.name} has markers, so they cannot be compared")
-    if not marker and (lead := lead_marker(other)) in rec.marker_names:
+    if not marker and (lead := working_marker(other)) in rec.marker_names:
         marker = lead
-    motion = motion_of(rec, marker, within)
-    source = motion_of(other, motion.marker if motion.marker in other.marker_names else None)
+    motion = motion_of(rec, marker, within).trimmed()
+    source = motion_of(other, motion.marker if motion.marker in other.marker_names else None).trimmed()
+    taught = Verdicts(other.cuts).within(source)
+    if min(len(motion), len(source)) < FEWEST_SAMPLES or not len(taught.cuts):
+        return []
     words = f"{motion.name} as in {other.name}"
-    lesson = Lesson(source, Verdicts(other.cuts), words, other_take=True)
+    lesson = Lesson(source, taught, words, other_take=True)
     turn = _turn_onto(rec, other)
     if turn is None:
         return propose_taught(lesson, motion, verdicts.within(motion))

@@ -1,6 +1,6 @@
 """The gapless signal that proposals and checks work on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mocaviewer.errors import InputError
 from mocaviewer.model import Floats, Recording
 from mocaviewer.model.arrays import bridge_gaps
-from mocaviewer.segmentation.lead import lead_marker
+from mocaviewer.segmentation.lead import working_marker
 from mocaviewer.segmentation.signals import smooth, speed, spread_out
 
 FEWEST_SAMPLES = 12
@@ -35,6 +35,12 @@ class Motion:
     def name(self) -> str:
         return self.marker.lower() or "video motion"
 
+    def trimmed(self) -> "Motion":
+        """Without the samples before the marker is first seen and after it is last seen."""
+        seen = np.flatnonzero(~self.missing)
+        rows = slice(int(seen[0]), int(seen[-1]) + 1) if len(seen) else slice(0, 0)
+        return replace(self, path=self.path[rows], missing=self.missing[rows], first=self.first + rows.start)
+
     def speed(self, smoothing: float) -> Floats:
         """Speed after smoothing over `smoothing` samples. A video's profile is a speed already."""
         path = smooth(self.path, smoothing)
@@ -53,12 +59,12 @@ class Motion:
 
 
 def motion_of(rec: Recording, marker: str | None = None, within: tuple[int, int] | None = None) -> Motion:
-    """The movement of `marker`, of the lead marker or else of the video, with gaps bridged."""
+    """The movement of `marker`, of the working marker or else of the video, with gaps bridged."""
     first, last = (0, rec.sample_count - 1) if within is None else map(int, within)
     if first > last or last < 0 or first >= rec.sample_count:
         raise InputError(f"the range must run forwards and lie within the {rec.sample_count} samples")
     rows = slice(max(0, first), last + 1)
-    name = rec.marker_names[rec.marker_column(marker)] if marker else lead_marker(rec)
+    name = rec.marker_names[rec.marker_column(marker)] if marker else working_marker(rec, rows)
     values = np.array((rec.marker(name) if name else _video_profile(rec))[rows], dtype=np.float64)
     missing = ~np.isfinite(values).all(axis=1)
     values[missing] = np.nan

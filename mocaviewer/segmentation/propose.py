@@ -15,7 +15,7 @@ from mocaviewer.segmentation.signals import distance_to_nearest
 from mocaviewer.segmentation.taught import Lesson, propose_taught
 from mocaviewer.segmentation.unaided import propose_unaided
 
-_MOST_CONVENTIONS = 5
+_MOST_CONVENTIONS, _MOST_PROPOSALS = 5, 7
 # Two proposals are one convention if this share of their cuts are within a tenth of an instance.
 _SAME = 0.8
 
@@ -47,20 +47,21 @@ def propose_cuts(
         The marker to watch, instead of the lead marker.
     """
     verdicts = Verdicts(_samples(examples, rec, "examples"), _samples(rejected, rec, "rejected cuts"))
-    motion = motion_of(rec, marker, within)
-    also: list[Proposal] = []
-    if len(motion) < FEWEST_SAMPLES or motion.missing.all():
+    motion = motion_of(rec, marker, within).trimmed()
+    if len(motion) < FEWEST_SAMPLES:
         return []
-    if like is not None and len(verdicts.cuts) < 2:
+    # Examples outside the range teach too.
+    whole = motion_of(rec, motion.marker).trimmed() if within and len(verdicts.cuts) else motion
+    lesson = Lesson(whole, verdicts.within(whole), f"{motion.name} as at the examples")
+    also: list[Proposal] = []
+    if like is not None and len(lesson.verdicts.cuts) < 2:
         found = propose_like(rec, like, verdicts, marker, within)
-    elif len(verdicts.cuts):
-        whole = motion if len(motion) == rec.sample_count else motion_of(rec, motion.marker)
-        lesson = Lesson(whole, verdicts, f"{motion.name} as at the examples")
+    elif len(lesson.verdicts.cuts):
         found = propose_taught(lesson, motion, verdicts.within(motion))
     else:
         found, also = propose_unaided(motion, verdicts.within(motion))
     best = _distinct([_respecting(each, verdicts) for each in found])[:_MOST_CONVENTIONS]
-    return _distinct(best + [_respecting(each, verdicts) for each in also])
+    return _distinct(best + [_respecting(each, verdicts) for each in also])[:_MOST_PROPOSALS]
 
 
 def _samples(given: Iterable[int] | None, rec: Recording, what: str) -> Ints:

@@ -1,5 +1,7 @@
 """The shape of the path between two cuts, whatever its place, tempo and rests."""
 
+from functools import cached_property
+
 import numpy as np
 
 from mocaviewer.model import Floats, Ints
@@ -8,6 +10,7 @@ from mocaviewer.segmentation.signals import TINY, smooth, spread_out
 
 _POINTS = 12
 _MODELS = 12
+_SHORTEST_STRIDE = 400.0
 
 
 class Route:
@@ -21,6 +24,14 @@ class Route:
         self._mark = travelled / marks[1]
         self._points = np.stack([np.interp(marks, travelled, axis) for axis in path.T], axis=1)
         self._centring = np.kron(np.eye(_POINTS) - 1 / _POINTS, np.eye(path.shape[1]))
+
+    @cached_property
+    def travels(self) -> bool:
+        """Whether the marker gets further with every period, as in a walk, and does not come back."""
+        ground, apart = self.motion.path[:, :2], min(round(2 * self.period), len(self.motion) - 1)
+        starts = spread_out(len(ground) - apart, 100)
+        gained = np.median(np.linalg.norm(ground[starts + apart] - ground[starts], axis=1))
+        return bool(self.motion.marker and gained > 2 * _SHORTEST_STRIDE)
 
     def shapes(self, starts: Ints, stops: Ints) -> tuple[Floats, Floats]:
         """Each stretch as a centred vector of length 1, and its radius in millimetres."""

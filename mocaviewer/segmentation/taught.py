@@ -16,8 +16,8 @@ from mocaviewer.segmentation.shapes import Route
 from mocaviewer.segmentation.spacing import ADJACENT, nearest_period, periods_meant
 
 _FOLLOWED = 4
-# Explaining twice as much of the recording is worth about as much as explaining one more example.
-_COVERAGE_WEIGHT = 3.0
+# How much of the recording a convention explains weighs less than how well it explains the examples.
+_COVERAGE_WEIGHT = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +53,13 @@ def _following(
     learnt = extremum_conventions(taught)
     applied = learnt if motion is source else extremum_conventions(route)
     options = [(evidence.for_peaks(a, lesson.verdicts), b) for a, b in zip(learnt, applied, strict=True)]
-    pattern = Pattern(source, lesson.verdicts.cuts, period)
-    matched = Convention(route, pattern.similarity(motion, length), lesson.words, "pattern")
+    pattern = Pattern(taught, lesson.verdicts.cuts)
+    matched = Convention(route, pattern.similarity(route), lesson.words, "pattern")
     options.append((evidence.for_pattern(pattern, lesson.verdicts, period), matched))
     models, ranked = _instance_shapes(taught, lesson.verdicts), []
     for support, convention in sorted(options, key=lambda each: -each[0])[:most]:
+        if ranked and support < 0:
+            break
         chain = convention.chain(verdicts, models)
         if chain.size > motion.least_movement:
             ranked.append((support + _for_coverage(chain.explained, motion), convention.proposal(chain)))
@@ -72,8 +74,8 @@ def _instance_shapes(route: Route, verdicts: Verdicts) -> Floats | None:
 
 def _between_rests(lesson: Lesson, period: float, motion: Motion) -> list[tuple[float, Proposal]]:
     """Those of the ways to cut at rests that explain the lesson better than chance."""
-    learnt = rest_proposals(lesson.motion)
-    support = {each.kind: evidence.for_cuts(each.cuts, lesson.verdicts, period) for each in learnt}
+    learnt, first = rest_proposals(lesson.motion), lesson.motion.first
+    support = {each.kind: evidence.for_cuts(each.cuts - first, lesson.verdicts, period) for each in learnt}
     return [
         (support[each.kind] + _for_coverage(0.7 * np.ptp(each.cuts), motion), each)
         for each in (learnt if motion is lesson.motion else rest_proposals(motion))

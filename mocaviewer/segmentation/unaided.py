@@ -9,14 +9,14 @@ from mocaviewer.segmentation.chain import Chain
 from mocaviewer.segmentation.conventions import Convention, Verdicts, extremum_conventions
 from mocaviewer.segmentation.motion import Motion
 from mocaviewer.segmentation.periods import CREDIBLE, Period, find_periods
-from mocaviewer.segmentation.proposal import Proposal
+from mocaviewer.segmentation.proposal import Kind, Proposal
 from mocaviewer.segmentation.rests import rest_proposals
 from mocaviewer.segmentation.shapes import Route
 from mocaviewer.segmentation.signals import spaced
 
 _MOST_PERIODS = 3
-# Getting ready and finishing make this many cuts at rests in any recording.
-_FEW_RESTS = 6
+# Getting ready and finishing make this many starts and stops in any recording.
+_FEW_BOUNDS = 8
 # A coordinate with less than this share of the widest one's swing is not worth watching.
 _NOTICEABLE = 0.2
 # People cut where the hand or foot comes down, and at the pose it rests in before and after a bout.
@@ -29,13 +29,24 @@ def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal],
     by_period = [list(_conventions_at(period, motion, verdicts)) for period in periods]
     ranked = sorted((each for group in by_period for each in group), key=lambda each: -each[0])
     leaders = [max(group, key=lambda each: each[0])[1] for group in by_period if group]
-    rests = [each for each in rest_proposals(motion) if each.kind in ("rests", "starts and stops")]
     proposals = [proposal for _, proposal in ranked]
-    # Where little repeats, as in a scene, the rests between movements are the better start.
-    moving = np.ptp(rests[-1].cuts) if rests else 0
-    if rests and (not ranked or ranked[0][0] < _NOTICEABLE * moving):
-        return rests[::-1] + proposals, leaders
-    return proposals, leaders + [each for each in rests if len(each.cuts) > _FEW_RESTS]
+    rests = {each.kind: each for each in rest_proposals(motion)}
+    if not (bounds := rests.get("starts and stops")):
+        return proposals, leaders
+    kinds: tuple[Kind, ...] = ("starts and stops", "rests")
+    if not proposals or _is_scene(proposals[0], bounds):
+        return [rests[kind] for kind in kinds if kind in rests] + proposals[:1], []
+    if 0.7 < len(bounds.cuts) / 2 / len(proposals[0].cuts) < 1.4:  # one movement in each instance
+        kinds = ("starts", "stops", "rests")
+    elif len(bounds.cuts) <= _FEW_BOUNDS:
+        kinds = ()
+    return proposals, leaders + [rests[kind] for kind in kinds if kind in rests]
+
+
+def _is_scene(best: Proposal, starts_and_stops: Proposal) -> bool:
+    """Whether the best repetitions are poor, and few beside the separate movements."""
+    movements, instances = len(starts_and_stops.cuts) / 2, len(best.cuts) - 1
+    return bool(best.confidence.mean() < 0.7 and movements > 2.5 * instances)
 
 
 def _conventions_at(period: Period, motion: Motion, verdicts: Verdicts) -> Iterator[tuple[float, Proposal]]:
