@@ -105,7 +105,7 @@ class Document:
             shared.close(discard=True)
 
     def remember_reading(self, **choices: Any) -> None:
-        """Store the rate, unit and up axis in use, or these, for next time. A read-only folder forgets them."""
+        """Store the rate, unit and up axis in use, or these. A read-only folder forgets them."""
         with suppress(FileError):
             saving.remember_reading(self.recording.with_setup(**choices), self.path)
             self._stored = self._stored_bytes()

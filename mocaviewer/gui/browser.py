@@ -29,7 +29,8 @@ class Browser(QWidget):
         self._rows: dict[Path, Row] = {}
         self._current: set[Path] = set()
         self.filter = QLineEdit(placeholderText="Filter (Ctrl+F)", clearButtonEnabled=True)
-        self.tree = QTreeWidget(indentation=10)
+        self.tree = QTreeWidget()
+        self.tree.setIndentation(10)
         self.tree.setHeaderHidden(True)
         self.tree.setFrameShape(QTreeWidget.Shape.NoFrame)
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -89,7 +90,7 @@ class Browser(QWidget):
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             here, passing = self.tree.currentItem(), [i for i in self._items.values() if not i.isHidden()]
             if passing:
-                self._open_item(here if here in passing else passing[0])
+                self._open_item(here if here and here in passing else passing[0])
         else:
             return False
         return True

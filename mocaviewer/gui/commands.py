@@ -73,8 +73,8 @@ CORE = (
     Command("range_to", "Edit", 30, "End the Range Here", "cutting:set_range_end", ("O",), (1,)),
     Command("escape", "Edit", 30, "Deselect, or Dismiss Proposals", "cutting:escape", ("Esc",)),
     Command("label", "Edit", 40, "Label the Instance…", "cutting:type_label", ("F2",), needs=has_instances),
-    *(Command(f"label_{k}", "Edit/Label with", 40, f"Label {k}", "cutting:label_by_number", (str(k),), (k - 1,),
-              has_instances) for k in range(1, 10)),
+    *(Command(f"label_{k}", "Edit/Label with", 40, f"Label {k}", "cutting:label_by_number", (str(k),),
+              (k - 1,), has_instances) for k in range(1, 10)),
     Command("unlabel", "Edit/Label with", 41, "No Label", "cutting:set_label", ("0",), ("",), has_instances),
 
     Command("play", "Play", 10, "Play or Pause", "moving:toggle", ("Space",), icon="play"),
@@ -101,7 +101,8 @@ CORE = (
     Command("end", "Play", 40, "Go to the End", "moving:go_to_end", ("End",), (1,)),
     Command("go_to", "Play", 40, "Go to Sample…", "moving:type_sample", ("Ctrl+G",)),
 
-    Command("find", "File", 20, "Filter the Recordings", "browser:focus_filter", ("Ctrl+F",), needs=has_dataset),
+    Command("find", "File", 20, "Filter the Recordings", "browser:focus_filter", ("Ctrl+F",),
+            needs=has_dataset),
     *map(_theme_is, ("system", "light", "dark")),
     Command("reset_layout", "View/Panels", 90, "Reset the Layout", "panels:reset_layout", needs=always),
     Command("full_screen", "View", 90, "Full Screen", "panels:toggle_full_screen", ("F11",), needs=always),

@@ -54,18 +54,26 @@ class Panels:
         """
         window = self._window
         if title not in self.docks and not window.restoreDockWidget(dock := self._dock(title, make())):
+            below = [each for each in self.docks.values() if self._is_under_the_plots(each)]
             window.addDockWidget(Area.BottomDockWidgetArea, dock)
-            if beside:
-                window.tabifyDockWidget(self.docks[beside], dock)
+            if beside or (below and not floating):
+                window.tabifyDockWidget(self.docks[beside] if beside else below[0], dock)
             elif floating:
                 dock.setFloating(True)
                 dock.resize(floating.boundedTo(window.screen().availableSize() * 0.9))
                 dock.move(window.geometry().center() - dock.rect().center())
             else:
-                window.resizeDocks([dock], [window.height() // 5], Qt.Orientation.Vertical)
+                window.resizeDocks([dock], [window.height() // 4], Qt.Orientation.Vertical)
         self.docks[title].show()
         self.docks[title].raise_()
         return cast(Panel, self.docks[title].widget())
+
+    def toggle(self, title: str, make: Callable[[], QWidget], *, beside: str = "") -> None:
+        """Like `show`, but the same key also puts the panel away."""
+        if title in self.docks and not self.docks[title].visibleRegion().isEmpty():
+            self.docks[title].hide()
+        else:
+            self.show(title, make, beside=beside)
 
     def remember(self) -> None:
         store = settings()
@@ -87,6 +95,13 @@ class Panels:
         heights = {"Cameras": top, "Propose": 230, "Instances": max(100, window.height() - top - 290)}
         for sizes, orientation in ((widths, Qt.Orientation.Horizontal), (heights, Qt.Orientation.Vertical)):
             window.resizeDocks([docks[title] for title in sizes], list(sizes.values()), orientation)
+
+    def _is_under_the_plots(self, dock: QDockWidget) -> bool:
+        return (
+            dock.isVisible()
+            and not dock.isFloating()
+            and self._window.dockWidgetArea(dock) == Area.BottomDockWidgetArea
+        )
 
     def _dock(self, title: str, widget: QWidget) -> QDockWidget:
         dock = self.docks[title] = QDockWidget(title, self._window)

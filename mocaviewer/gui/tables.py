@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 def plain_table(model: QAbstractItemModel) -> QTableView:
     """Compact rows that are selected whole, with the last column taking the room that is left."""
-    table = QTableView(showGrid=False, wordWrap=False, alternatingRowColors=True, tabKeyNavigation=False)
+    table = QTableView(showGrid=False, wordWrap=False)
+    table.setAlternatingRowColors(True)
+    table.setTabKeyNavigation(False)
     table.setModel(model)
     table.setFrameShape(QTableView.Shape.NoFrame)
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

@@ -19,13 +19,13 @@ _LOG_LIMIT = 1 << 20
 
 def report_unexpected(window: "Window", error: BaseException) -> None:
     log = user_folder("log") / "mocaviewer.log"
-    entry = f"{datetime.now():%Y-%m-%d %H:%M:%S} mocaviewer {__version__}\n{''.join(traceback.format_exception(error))}\n"
+    heading = f"\n{datetime.now():%Y-%m-%d %H:%M:%S} mocaviewer {__version__}\n"
     with suppress(OSError):
         log.parent.mkdir(parents=True, exist_ok=True)
         if log.exists() and log.stat().st_size > _LOG_LIMIT:
             log.replace(log.with_suffix(".old"))
         with log.open("a", encoding="utf-8") as file:
-            file.write(entry)
+            file.writelines([heading, *traceback.format_exception(error)])
     safe = all([document.edits_are_safe() for document in window.session.unsaved])  # noqa: C419  (flush each)
     edits = "Your edits are safe." if safe else "Your edits could not be autosaved: use Save As now."
     text = (

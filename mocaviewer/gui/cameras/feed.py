@@ -34,6 +34,7 @@ class Feed(QObject):
 
     cameras_changed = Signal()
     presented = Signal()
+    tone_changed = Signal()
     _loaded = Signal()
 
     def __init__(self, window: "Window") -> None:
@@ -46,7 +47,7 @@ class Feed(QObject):
         self.wanted: Frames = ()
         self.frames: Frames = ()
         self.pictures: list[Picture | None] = []
-        self.overdue, self._woken, self._tone = False, False, (1.0, 1.0)
+        self.overdue, self._woken, self.tone = False, False, (1.0, 1.0)
         self._sizes: list[tuple[int, int] | None] = []
         self._asked: deque[Frames] = deque(maxlen=16)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
@@ -75,9 +76,10 @@ class Feed(QObject):
             self._request()
 
     def set_tone(self, brightness: float, gamma: float) -> None:
-        self._tone = brightness, gamma
+        self.tone = brightness, gamma
         if self._loader:
             self._loader.set_tone(brightness, gamma)
+        self.tone_changed.emit()
 
     def close(self) -> None:
         if self._loader:
@@ -105,7 +107,7 @@ class Feed(QObject):
             from mocaviewer.video.loader import FrameLoader
 
             self._loader = FrameLoader(list(map(Path, paths)), self._wake)
-            self._loader.set_tone(*self._tone)
+            self._loader.set_tone(*self.tone)
 
     def _map_time(self) -> None:
         clock = self._playback.clock

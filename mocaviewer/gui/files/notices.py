@@ -55,7 +55,8 @@ def _post_left_behind(window: "Window") -> None:
 def _post_invalid_index(window: "Window", error: InvalidIndex) -> None:
     text = (
         f"The index in {error.path.name} cannot be used: {'; '.join(error.faults)}. Repairing rounds, sorts "
-        f"and drops repeats, which leaves {counted(len(error.repair.cuts), 'cut')}. The file changes only when you save."
+        f"and drops repeats, which leaves {counted(len(error.repair.cuts), 'cut')}. "
+        "The file changes only when you save."
     )
     answers = {"Repair": lambda: window.session.edit_cuts("Repair the Index", error.repair)}
     window.banners.post("index", text, answers, warning=True)
@@ -73,7 +74,8 @@ def _post_two_indexes(window: "Window", last_saved: CutTier) -> None:
 
     text = (
         f"Another program changed the index or labels of {session.document.path.name}. It now has "
-        f"{counted(len(session.tier.cuts), 'cut')}; the {len(last_saved.cuts)} last saved here are the triangles on the plots."
+        f"{counted(len(session.tier.cuts), 'cut')}; the {len(last_saved.cuts)} last saved here "
+        "are the triangles on the plots."
     )
     window.plots.set_marks("saved here", last_saved.cuts)
     answers = {"Keep the File's": lambda: settle(None), "Use Those Saved Here": lambda: settle(last_saved)}

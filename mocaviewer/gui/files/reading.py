@@ -49,7 +49,8 @@ def _ask(
     def unset(name: str) -> str:
         return "required" if name in missing else "as in the file"
 
-    rate = QDoubleSpinBox(decimals=3, maximum=100_000, suffix=" Hz", specialValueText=unset("rate"))
+    rate = QDoubleSpinBox(decimals=3, maximum=100_000, suffix=" Hz")
+    rate.setSpecialValueText(unset("rate"))
     rate.setValue(given.get("rate") or 0)
     units, up = QComboBox(), QComboBox()
     for field, name, options in ((units, "units", list(MILLIMETRES)), (up, "up", ["x", "y", "z"])):

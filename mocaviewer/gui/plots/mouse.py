@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QMenu
 
 from mocaviewer.gui import cutting
 from mocaviewer.gui.plots.cut_painter import BAND_HEIGHT
+from mocaviewer.gui.plots.traces import extrema_near
 from mocaviewer.gui.plots.view import LEFT
-from mocaviewer.segmentation import snap
 
 if TYPE_CHECKING:
     from mocaviewer.gui.plots.timeline import Timeline
@@ -177,12 +177,8 @@ class Mouse:
         if not event.modifiers() & (Modifier.AltModifier | Modifier.ControlModifier):
             per_pixel = self._window.view.length / timeline.curves.rows[row].width()
             radius = max(1, round(min(_SNAP * per_pixel, _SNAP_SECONDS * rate)))
-            # Of a peak and a trough both within reach, the one nearer on screen is meant.
-            starts = np.clip(sample + np.array([0, -radius // 2, radius // 2]), 0, len(values) - 1).tolist()
-            found = {snap(values, start, radius - abs(start - sample)) for start in starts} - {*starts[1:]}
-            candidates = np.array(
-                sorted(found - {sample} or {sample}) if snap(values, sample, radius) != sample else [sample]
-            )
+            candidates = np.array(extrema_near(values, sample, radius) or [sample])
+        # Of a peak and a trough both within reach, the one nearer on screen is meant.
         ys = np.nan_to_num(timeline.curves.y_of(row, values[candidates]), nan=height)
         xs = self._window.view.x_of(candidates.astype(float), timeline.width())
         nearest = int(np.hypot(xs - point.x(), 0 if row_of else ys - point.y()).argmin())

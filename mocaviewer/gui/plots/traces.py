@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from mocaviewer.gui.theme import theme
 from mocaviewer.model import Channel, Floats, Recording
 from mocaviewer.segmentation import speed
+from mocaviewer.segmentation.signals import local_maxima
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,14 @@ def channel_traces(channel: Channel) -> list[Trace]:
         Trace(f"{channel.name} {name}", channel.unit, columns[k], channel.rate, k)
         for k, name in enumerate("xyz")
     ]
+
+
+def extrema_near(values: Floats, sample: int, radius: int) -> list[int]:
+    """The highest peak and the deepest trough within `radius`, so that a ripple never catches a cut."""
+    start = max(0, sample - radius - 1)
+    near = values[start : sample + radius + 2]
+    found = [(local_maxima(signed), signed) for signed in (near, -near)]
+    return [start + int(tops[signed[tops].argmax()]) for tops, signed in found if len(tops)]
 
 
 def thinned(values: Floats, first: float, last: float, pixels: int) -> tuple[Floats, Floats]:

@@ -35,7 +35,8 @@ class ProposePanel(QWidget):
             self.method.addItem(text, name)
         for box in (self.method, self.like):
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.ways = QListWidget(wordWrap=True)
+        self.ways = QListWidget()
+        self.ways.setWordWrap(True)
         self.ways.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.ways.setMinimumHeight(2 * self.fontMetrics().height() + 8)
         self._hint, self.status = hint(), label(quiet=True, wrap=True)
@@ -62,8 +63,8 @@ class ProposePanel(QWidget):
             margin=4,
             spacing=4,
         )
-        for widget in (self.ways, self._hint):
-            layout.insertWidget(3, widget, 1)
+        layout.insertWidget(3, self.ways, 1)
+        layout.insertWidget(3, self._hint, 1)
         self.setLayout(layout)
 
         self.method.activated.connect(lambda: self.use_method(self.method.currentData()))

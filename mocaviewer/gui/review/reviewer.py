@@ -21,7 +21,7 @@ _EXAMPLES_THAT_START = (2, 3)
 
 
 class Reviewer(QObject):
-    """`open` holds the chosen offer's suggestions that are neither accepted nor rejected, in order of time."""
+    """`open` holds the chosen offer's suggestions that are neither accepted nor rejected, in order."""
 
     changed = Signal()
     offers_changed = Signal()

@@ -7,11 +7,14 @@ VIEWPOINTS = {"Lateral": (-40, 18), "Egocentric": (-180, 90), "Frontal": (0, 50)
 
 # fmt: off
 COMMANDS = (
-    *(Command(f"view_{name.lower()}", "View/Skeleton", 30, name, "space.handlers:look_from", (f"Alt+{k + 1}",), angles,
+    *(Command(f"view_{name.lower()}", "View/Skeleton", 30, name, "space.handlers:look_from",
+              (f"Alt+{k + 1}",), angles,
               has_markers) for k, (name, angles) in enumerate(VIEWPOINTS.items())),
-    Command("trail", "View/Skeleton", 31, "Trail", "space.handlers:redraw", needs=has_markers, remembered=True),
+    Command("trail", "View/Skeleton", 31, "Trail", "space.handlers:redraw", needs=has_markers,
+            remembered=True),
     Command("draw_bones", "View/Skeleton", 32, "Draw Bones", "space.handlers:draw_bones", needs=has_markers,
             checked=lambda window: window.skeleton.drawing_bones),
-    Command("save_skeleton", "View/Skeleton", 32, "Save the Definition…", "space.handlers:save", needs=has_markers),
+    Command("save_skeleton", "View/Skeleton", 32, "Save the Definition…", "space.handlers:save",
+            needs=has_markers),
 )
 # fmt: on

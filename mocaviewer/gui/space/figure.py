@@ -37,7 +37,7 @@ class Figure:
         self._stride = max(1, rec.sample_count // _SAMPLES_TO_FRAME)
         self._poses = rec.positions[:: self._stride].astype(np.float64)
         self._floor = floor_grid(self._poses)
-        seen = ~np.isnan(self._poses).any(axis=2, keepdims=True)
+        seen = ~np.isnan(self._poses[..., :1])
         counts = np.where(seen.any(axis=1), seen.sum(axis=1), np.nan)
         self._centres = bridge_gaps(np.where(seen, self._poses, 0).sum(axis=1) / counts) * (1, 1, 0)
         whole, body = (Orbit().framing(p) for p in (self._poses, self._poses - self._centres[:, None]))

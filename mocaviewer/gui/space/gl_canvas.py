@@ -87,5 +87,5 @@ def _corners(shape: Shape) -> Floats:
         1 - 1j,
     ]
     corners[..., 0], corners[..., 1], corners[..., 2] = outline.real, outline.imag, shape.size / 2
-    corners[..., 3:7], corners[..., 7:] = ends.reshape(-1, 1, 4), QColor(shape.colour).getRgbF()
+    corners[..., 3:7], corners[..., 7:] = ends.reshape(-1, 1, 4), np.array(QColor(shape.colour).getRgbF())
     return corners

@@ -24,16 +24,16 @@ def draw_bones(window: Window) -> None:
         window.banners.dismiss("bones")
         window.commands.refresh()
 
+    def finish_and_save() -> None:
+        finish()
+        window.commands["save_skeleton"].trigger()
+
     if window.skeleton.drawing_bones:
         finish()
         return
     window.skeleton.draw_bones(True)
-    text = "Click markers in turn to join them, and empty space to start a new chain. Joining two again parts them."
-    answers = {
-        "Save the Definition…": lambda: (finish(), window.commands["save_skeleton"].trigger()),
-        "Done": finish,
-    }
-    window.banners.post("bones", text, answers)
+    text = "Click markers in turn to join or part them. Click empty space to start a new chain."
+    window.banners.post("bones", text, {"Save the Definition…": finish_and_save, "Done": finish})
 
 
 def save(window: Window) -> None:

@@ -27,7 +27,8 @@ class SkeletonPanel(QWidget):
         self._window, self._session = window, window.session
         self._figure: Figure | None = None
         self._drawn: object = None
-        self.drawing_bones, self._bone_start = False, ""
+        self.drawing_bones: bool = False
+        self._bone_start = ""
         self.view, self._hint, page = SpaceView(), hint(), QWidget()
         buttons = [tool_button(window.commands[f"view_{name.lower()}"]) for name in VIEWPOINTS]
         for each in buttons:

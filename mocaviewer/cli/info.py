@@ -1,0 +1,109 @@
+"""`mocaviewer info`: describe a recording, or list a folder."""
+
+import argparse
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
+
+from mocaviewer.cli.options import add_recording_options, load_recording
+from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
+from mocaviewer.errors import MocaviewerError
+
+if TYPE_CHECKING:
+    from mocaviewer.model import Recording
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a recording or a folder")
+    add_json_option(parser)
+    add_recording_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.path.is_dir():
+        return _list_folder(args)
+    facts = _facts(load_recording(args, args.path))
+    (print_json if args.json else _print_facts)(facts)
+    return 0
+
+
+def _facts(rec: "Recording") -> dict[str, Any]:
+    import numpy as np
+
+    from mocaviewer.io.dataset import action_of
+    from mocaviewer.io.moca import in_words
+
+    missing = np.isnan(rec.positions[..., 0]).sum(axis=0).tolist()
+    return {
+        "recording": rec.name,
+        "path": rec.path,
+        "action": in_words(action_of(rec.path)) if rec.path else "",
+        "samples": rec.sample_count,
+        "rate": rec.rate,
+        "duration": rec.duration,
+        "markers": list(rec.marker_names),
+        "missing": {name: count for name, count in zip(rec.marker_names, missing, strict=True) if count},
+        "skeleton": rec.skeleton.name,
+        "channels": [channel.name for channel in rec.channels],
+        "index": [cut + 1 for cut in rec.index.cuts],
+        "labels": rec.labels,
+        "events": [{"sample": e.sample + 1, "label": e.label, "subject": e.subject} for e in rec.events],
+        "tiers": [tier.name for tier in rec.annotation.tiers[1:]],
+        "videos": [camera.path for camera in rec.cameras],
+        "cameras": [{"name": c.name, "video": c.path, "offset": c.offset} for c in rec.cameras],
+        "notes": list(rec.notes),
+    }
+
+
+def _print_facts(facts: dict[str, Any]) -> None:
+    lines = [
+        ("recording", f"{facts['recording']} ({facts['action']})"),
+        ("samples", f"{facts['samples']} at {facts['rate']:g} Hz, {facts['duration']:.2f} s"),
+        ("markers", ", ".join(facts["markers"]) or "none"),
+        ("missing", ", ".join(f"{name} {count}" for name, count in facts["missing"].items())),
+        ("skeleton", facts["skeleton"]),
+        ("channels", ", ".join(facts["channels"])),
+        ("instances", str(max(0, len(facts["index"]) - 1))),
+        ("index", " ".join(map(str, facts["index"]))),
+        ("labels", ", ".join(label or "–" for label in facts["labels"])),
+        (
+            "events",
+            ", ".join(f"{e['subject']} {e['label']} at {e['sample']}".strip() for e in facts["events"]),
+        ),
+        ("tiers", ", ".join(facts["tiers"])),
+    ]
+    for name, text in lines:
+        if text:
+            print(fill(text, 100, initial_indent=f"{name:11}", subsequent_indent=" " * 11))
+    for camera in facts["cameras"]:
+        print(f"{'video':11}{camera['name']}, from {camera['offset']:.2f} s: {camera['video']}")
+
+
+def _list_folder(args: argparse.Namespace) -> int:
+    from mocaviewer.io.dataset import find_recordings
+
+    entries, progress = find_recordings(args.path, lone_videos=True), terminal_progress("reading")
+    listed, errors = [], []
+    for done, entry in enumerate(entries, 1):
+        try:
+            listed.append(_facts(load_recording(args, entry.path)) | {"group": entry.group})
+        except (MocaviewerError, OSError) as error:
+            warn(error)
+            errors.append({"path": entry.path, "message": str(error)})
+        progress(done / len(entries))
+    if args.json:
+        print_json({"recordings": listed, "errors": errors})
+    else:
+        rows = (
+            (
+                f"{f['group']}/{f['path'].name}".lstrip("/"),
+                f["action"],
+                f["duration"],
+                len(f["markers"]),
+                max(0, len(f["index"]) - 1),
+                len(f["videos"]),
+            )
+            for f in listed
+        )
+        print_table(("recording", "action", "seconds", "markers", "instances", "videos"), rows)
+    return 1 if errors else 0
