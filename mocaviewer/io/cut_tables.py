@@ -6,7 +6,7 @@ from pathlib import Path
 from mocaviewer.errors import FileError
 from mocaviewer.io import text
 from mocaviewer.io.text import Row, column_of
-from mocaviewer.model import Recording
+from mocaviewer.model import Instance, Recording
 
 Listing = tuple[list[int], list[str]]
 
@@ -26,7 +26,7 @@ def write_index_table(rec: Recording, path: Path) -> None:
 
 def write_bids_events(rec: Recording, path: Path) -> None:
     """A row per instance, in seconds from the first sample. A lone cut lasts no time."""
-    spans = rec.instances or [(cut, cut, "") for cut in rec.index.cuts]
+    spans = rec.instances or [Instance(cut, cut, "") for cut in rec.index.cuts]
     rows = ((_seconds(a, rec), _seconds(b - a, rec), label or _NO_VALUE) for a, b, label in spans)
     text.write_csv(path, ("onset", "duration", "trial_type"), rows, separator="\t")
 
@@ -79,7 +79,7 @@ def _from_spans(spans: list[tuple[int, int, str]], path: Path) -> Listing:
 
 def _bare_list(rows: list[Row], path: Path) -> list[int]:
     """One row or one column of numbers, below any title; also as MATLAB and Python print them."""
-    lines = []
+    lines: list[Row] = []
     for row in rows:
         # In a lone column, a decimal comma looks like a separator; no cut is 0.
         joined = ("," if len(row) == 2 and not row[1].strip("0") else " ").join(row)

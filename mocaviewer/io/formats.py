@@ -74,6 +74,7 @@ def read_recording(path: Path, setup: Setup) -> Recording:
 def _mat_may_hold_markers(path: Path) -> bool:
     from mocaviewer.io.mat import is_hdf5
 
+    shapes: dict[str, tuple[int, ...]]
     try:
         if is_hdf5(path):
             import h5py

@@ -76,7 +76,8 @@ def _hierarchy(head: list[list[str]], path: Path) -> tuple[list[str], list[list[
     The library finds keywords anywhere in a line and reads in the system's encoding, so it is given
     a copy without names.
     """
-    names, channels, bare = [], [], []
+    names: list[str] = []
+    channels, bare = [], []
     for first, *rest in filter(None, head):
         keyword = first.upper()
         if keyword == "ROOT" and names:

@@ -52,10 +52,11 @@ def _is_ordinary(head: Head, layout: Layout) -> bool:
         "POINT:RATE": (REAL, rate),
         "POINT:LABELS": (TEXT, None),
         "ANALOG:USED": (INTEGER, layout.channels),
+        "ANALOG:RATE": (REAL, head.word(10) * rate),
+        "ANALOG:GEN_SCALE": (REAL, None),
     }
     per_channel = {"ANALOG:SCALE": REAL, "ANALOG:OFFSET": INTEGER}
     if layout.channels:
-        required |= {"ANALOG:RATE": (REAL, layout.subframes * rate), "ANALOG:GEN_SCALE": (REAL, None)}
         required |= {key: (kind, None) for key, kind in per_channel.items()}
 
     def is_stated(key: str, kind: int, value: float | None) -> bool:
@@ -69,11 +70,12 @@ def _is_ordinary(head: Head, layout: Layout) -> bool:
         and layout.frames == layout.announced == head.word(5) - head.word(4) + 1
         and layout.frames * layout.frame_bytes <= _MAX_BYTES
         and layout.analog_words == layout.channels * head.word(10)
+        and head.word(9) > 0
+        and head.reals(7) == [layout.scale]
         and rate >= 1
         and "ROTATION" not in head.groups.values()
         and all(is_stated(key, *expected) for key, expected in required.items())
         and all(len(head.numbers(key)) >= layout.channels for key in per_channel)
-        and (layout.channels > 0 or head.numbers("ANALOG:RATE") in ([0], [rate]))
         # ezc3d drops the sign of an offset, and reads unsigned samples as signed.
         and min(head.numbers("ANALOG:OFFSET"), default=0) >= 0
         and not is_unsigned(head)

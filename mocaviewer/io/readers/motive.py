@@ -9,7 +9,7 @@ from mocaviewer.io.readers.sheet import Sheet, key_of
 
 
 def matches(sheet: Sheet) -> bool:
-    return any(key_of(row) == "format_version" for row in sheet.head(count=5))
+    return any(key_of(row) == "format_version" for row in sheet.head(count=8))
 
 
 def read(sheet: Sheet) -> Reading:

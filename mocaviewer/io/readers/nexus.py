@@ -35,7 +35,7 @@ class _Section(NamedTuple):
 
 
 def matches(sheet: Sheet) -> bool:
-    return any(len(row) == 1 and key_of(row) in _TITLES for row in sheet.head(count=5))
+    return any(len(row) == 1 and key_of(row) in _TITLES for row in sheet.head(count=8))
 
 
 def read(sheet: Sheet) -> Reading:

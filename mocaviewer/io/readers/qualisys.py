@@ -17,22 +17,22 @@ _LISTS = ("marker_names", "body_names")
 
 
 def matches(sheet: Sheet) -> bool:
-    return any(key_of(row) in ("no_of_frames", "no_of_samples") for row in sheet.head(count=5))
+    return any(key_of(row) in ("no_of_frames", "no_of_samples") for row in sheet.head(count=8))
 
 
 def read(sheet: Sheet) -> Reading:
     header = list(takewhile(lambda row: not _is_sample(row), sheet.rows()))
     about = {key_of(row): row for row in header}
     listed = about.get("marker_names") or about.get("body_names")
-    if listed is None:
-        raise FileError(sheet.path, "holds no markers: it is a Qualisys export of other data than 3D or 6D")
+    if listed is None or len(listed) < 2:
+        raise FileError(sheet.path, "holds no markers: this Qualisys export names no markers or rigid bodies")
     names, start, bodies = listed[1:], header[-1].line, "marker_names" not in about
     titles = header[-1] if key_of(header[-1]) not in _LISTS and named_triples(header[-1]) else Row()
     width = sheet.widest(start)
     triples = named_triples(titles)
     if len(triples) != len(names):
         triples = _untitled_triples(len(names), width, bodies, sheet.path)
-    leading = triples[0].columns[0] if triples else 0
+    leading = triples[0].columns[0]
     counted = leading >= 2 or (bool(titles) and key_of(titles) == "frame")
     width = max([width, *(triple.columns[2] + 1 for triple in triples)])
     positions, frames = read_triples(sheet, start, triples, 0 if counted else None, width=width)

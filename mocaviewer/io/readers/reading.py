@@ -92,6 +92,9 @@ def to_recording(found: Reading, path: Path, setup: Setup) -> Recording:
     if outside := len(found.events) - len(events):
         notes.append(f"Events that lie outside the recording are not shown: {outside}.")
 
+    if any("\ufffd" in name for name in found.names):
+        notes.append("Some marker names are not UTF-8; the letters that could not be read show as \ufffd.")
+
     # A corrected rate applies to the other signals too, or they would drift from the markers.
     channels = [replace(each, rate=each.rate * rate / (own_rate or rate)) for each in found.channels]
     computed = enumerate(found.names[markers:], markers)

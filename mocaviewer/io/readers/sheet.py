@@ -2,8 +2,9 @@
 
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -18,15 +19,24 @@ from mocaviewer.io.text import Row
 from mocaviewer.model import Floats
 
 MAX_TEXT_BYTES = 2**30
-_CELLS_AT_ONCE = 20_000
+MAX_LINES = 20_000_000
+MAX_LINE_LENGTH = 2_000_000
 _MISSING_WORDS = frozenset({"", "-", "na", "n/a", "#n/a", "null", "none", "-1.#ind", "1.#qnan", "-nan(ind)"})
+_GAP_CELLS = frozenset({"", "NaN", "nan", "NULL"})
+# JSON has no NaN, so this stands in for it. A larger exponent would take the decoder's slow path.
 _GAP = "-9e21"
 _decode_numbers = msgspec.json.Decoder(list[float]).decode
 
 
 def read_lines(path: Path) -> list[str]:
     """The last line is "" if the file ends with a line break. A stray byte spoils a name at worst."""
-    return split_lines(text.read_text(path, limit=MAX_TEXT_BYTES, errors="replace"))
+    content = text.read_text(path, limit=MAX_TEXT_BYTES, errors="replace")
+    if len(content) > MAX_LINES and max(map(content.count, "\n\r")) > MAX_LINES:
+        raise FileError(path, f"has over {MAX_LINES:,} lines, the limit; split it")
+    lines = split_lines(content)
+    if max(map(len, lines)) > MAX_LINE_LENGTH:
+        raise FileError(path, f"has a line of over {MAX_LINE_LENGTH:,} characters, the limit")
+    return lines
 
 
 def split_lines(content: str) -> list[str]:
@@ -52,7 +62,14 @@ class Sheet:
             yield row
 
     def head(self, start: int = 0, count: int = 40) -> list[Row]:
-        return list(islice(self.rows(start), count))
+        """The first rows. Long rows of samples are slow to split, so it stops after a few of them."""
+        rows, samples = [], 0
+        for row in islice(self.rows(start), count):
+            rows.append(row)
+            samples += len(row) > 20 and row[0][:1].isdigit()
+            if samples == 5:
+                break
+        return rows
 
     def widest(self, start: int) -> int:
         """The most cells that a line from `start` on has, without empty ones at its end."""
@@ -83,54 +100,28 @@ class Sheet:
         ):
             self.notes.append(f"The file is truncated: line {kept.pop() + 1} is incomplete and was left out.")
         check_size(self.path, len(kept), width / 3)
-        values = np.empty((len(kept), len(columns)))
-        step = _CELLS_AT_ONCE // width + 1
-        for at in range(0, len(kept), step):
-            chunk = kept[at : at + step]
-            block = self._plain_block(chunk, width)
-            values[at : at + step] = (
-                self._cell_by_cell(chunk, columns, width) if block is None else block[:, columns]
-            )
+        values = np.full((len(kept), width), np.nan)
+        for k, line in enumerate(kept):
+            cells = _plain_numbers(lines[line], self.separator)
+            if cells is None or len(cells) > width:
+                values[k, columns] = self._cell_by_cell(line, columns, width)
+            else:
+                _packer(len(cells))(values, 8 * width * k, *cells)
+        values = values.take(columns, axis=1)
+        values[values == float(_GAP)] = np.nan
         return values
 
     def _cells(self, line: int) -> int:
         return self.lines[line].count(self.separator) + 1
 
-    def _plain_block(self, chunk: list[int], width: int) -> Floats | None:
-        """The usual case, numbers and gaps alone, is a JSON array but for its brackets."""
-        separator = self.separator
-        trimmed = [self.lines[k].rstrip(f"{separator} \r") for k in chunk]
-        block = separator.join([line + separator * (width - 1 - line.count(separator)) for line in trimmed])
-        if separator != ",":
-            if "," in block and "." in block:
-                return None
-            block = block.replace(",", ".").replace(separator, ",")
-        block = f"[{block}]"
-        if "N" in block or "n" in block:
-            block = block.replace("NaN", "").replace("nan", "").replace("NULL", "")
-        if ",," in block:
-            block = block.replace(",,", f",{_GAP},").replace(",,", f",{_GAP},")
-        if block[1] == "," or block[-2] == ",":
-            block = block.replace("[,", f"[{_GAP},").replace(",]", f",{_GAP}]")
-        try:
-            cells = _decode_numbers(block)
-        except msgspec.DecodeError:
-            return None
-        if len(cells) != len(chunk) * width:
-            return None
-        values = np.frombuffer(struct.pack(f"{len(cells)}d", *cells)).reshape(-1, width)
-        return np.where(values == float(_GAP), np.nan, values)
-
-    def _cell_by_cell(self, chunk: list[int], columns: Sequence[int], width: int) -> Floats:
-        values = np.full((len(chunk), len(columns)), np.nan)
-        for k, line in enumerate(chunk):
-            for row in text.split_rows([self.lines[line]], self.separator, self.path):
-                row.line = line + 1
-                if len(row) > width:
-                    cause = f"has {len(row)} cells, but the header describes {width}"
-                    raise FileError(self.path, f"line {row.line} {cause}")
-                values[k] = [self._number(row, column) for column in columns]
-        return values
+    def _cell_by_cell(self, line: int, columns: Sequence[int], width: int) -> list[float]:
+        row = next(text.split_rows([self.lines[line]], self.separator, self.path), Row())
+        row.line = line + 1
+        if len(row) > width:
+            raise FileError(
+                self.path, f"line {row.line} has {len(row)} cells, but the header describes {width}"
+            )
+        return [self._number(row, column) for column in columns]
 
     def _number(self, row: Row, column: int) -> float:
         cell = row.cell(column)
@@ -144,6 +135,31 @@ class Sheet:
             cause = f'"{cell}" stands among numbers with decimal points; remove thousands separators'
             raise FileError(self.path, f"line {row.line}: {cause}")
         return text.number_in(row, column, self.path)
+
+
+def _plain_numbers(line: str, separator: str) -> list[float] | None:
+    """The usual row, numbers and gaps alone, is a JSON array but for its brackets. None for any other."""
+    line = line.rstrip(separator + " \r")
+    if separator != ",":
+        if "," in line:
+            if "." in line:
+                return None
+            line = line.replace(",", ".")
+        line = line.replace(separator, ",")
+    try:
+        return _decode_numbers(f"[{line}]")
+    except msgspec.DecodeError:
+        filled = ",".join([_GAP if cell in _GAP_CELLS else cell for cell in line.split(",")])
+    try:
+        return _decode_numbers(f"[{filled}]")
+    except msgspec.DecodeError:
+        return None
+
+
+@lru_cache(maxsize=256)
+def _packer(count: int) -> Callable[..., None]:
+    """Copies floats into an array in half the time that numpy takes."""
+    return struct.Struct(f"{count}d").pack_into
 
 
 def key_of(row: Row) -> str:

@@ -141,6 +141,11 @@ def test_size_limit(tmp_path, monkeypatch):
         mv.load(save(tmp_path, "a.csv", table(files.plain())))
 
 
+def test_a_line_without_end_is_refused(tmp_path):
+    with pytest.raises(FileError, match="characters, the limit"):
+        mv.load(save(tmp_path, "a.csv", "1," * 1_000_001))
+
+
 def test_trc_is_y_up_unless_the_person_stands_along_z(tmp_path):
     names, person = ("R.Heel", "L.Heel", "R.ASIS"), np.array([[[100, 0, 50], [-100, 0, 50], [0, 20, 900.0]]])
     for stored in (person, np.roll(person, -1, axis=-1)):
