@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mocaviewer.errors import MocaviewerError as MocaviewerError
+    from mocaviewer.exporting import export as export
     from mocaviewer.io.instances import load_action as load_action
     from mocaviewer.io.instances import load_dataset as load_dataset
     from mocaviewer.io.instances import segment_action as segment_action
@@ -20,6 +21,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "MocaviewerError": "errors",
     "Recording": "model",
+    "export": "exporting",
     "load": "io.loading",
     "load_action": "io.instances",
     "load_dataset": "io.instances",

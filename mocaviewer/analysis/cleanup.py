@@ -1,29 +1,94 @@
 """Gaps in the markers, and the corrections of `Setup.cleanup`. The source never changes."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from mocaviewer.errors import InputError
+from mocaviewer.io.text import write_csv
 from mocaviewer.model import Cleanup, Floats, Recording
 from mocaviewer.model.arrays import runs
 
+# A spline forgets a sample within a few knots, so only this many either side of a gap are fitted.
+_KNOTS = 12
+
 
 class Gap(NamedTuple):
-    """Samples `start` to `stop`, both included, in which a marker is missing."""
+    """Samples `start` to `stop`, both included, in which a marker is missing.
+
+    `filled` says whether the recording's clean-up fills it.
+    """
 
     marker: str
     start: int
     stop: int
+    filled: bool = False
+
+    @property
+    def length(self) -> int:
+        return self.stop - self.start + 1
 
 
 def find_gaps(rec: Recording) -> list[Gap]:
-    missing = np.isnan(rec.positions).any(axis=2)
+    """Every marker's gaps, by marker and then by time."""
+    longest, removed = _longest_filled(rec), rec.setup.cleanup.removed_markers
     return [
-        Gap(name, start, stop - 1)
-        for name, column in zip(rec.marker_names, missing.T, strict=True)
+        Gap(name, start, stop - 1, name not in removed and _fills(start, stop, longest, rec.sample_count))
+        for name, column in zip(rec.marker_names, _missing(rec.positions).T, strict=True)
         for start, stop in runs(column).tolist()
     ]
+
+
+def write_gaps(rec: Recording, path: Path) -> None:
+    rows = (
+        (
+            gap.marker,
+            gap.start + 1,
+            gap.stop + 1,
+            gap.length,
+            round(gap.length / rec.rate, 6),
+            int(gap.filled),
+        )
+        for gap in find_gaps(rec)
+    )
+    write_csv(path, ("marker", "start", "stop", "samples", "seconds", "filled"), rows)
+
+
+def bodies(marker_names: Sequence[str]) -> dict[str, list[str]]:
+    """Each subject's markers, where they are named "subject:marker"."""
+    found: dict[str, list[str]] = {}
+    for name in marker_names:
+        if subject := name.rpartition(":")[0]:
+            found.setdefault(subject, []).append(name)
+    return found
+
+
+def with_cleanup(rec: Recording, *, fill_gaps: float | None = None, remove: Iterable[str] = ()) -> Recording:
+    """Choose to fill gaps up to `fill_gaps` seconds, and to `remove` further markers or whole bodies."""
+    old = rec.setup.cleanup
+    subjects = {subject.casefold(): names for subject, names in bodies(rec.marker_names).items()}
+    removed = set(old.removed_markers)
+    for name in [remove] if isinstance(remove, str) else remove:
+        removed.update(subjects.get(name.casefold()) or [rec.marker_names[rec.marker_column(name)]])
+    if rec.marker_names and removed >= set(rec.marker_names):
+        raise InputError("at least one marker has to stay")
+    longest = old.fill_gaps_up_to if fill_gaps is None else fill_gaps
+    if not 0 <= longest < np.inf:
+        raise InputError(f"the longest gap to fill must be 0 s or more, not {longest:g}")
+    return rec.with_setup(cleanup=Cleanup(longest, tuple(n for n in rec.marker_names if n in removed)))
+
+
+def clean(rec: Recording, *, fill_gaps: float | None = None, remove: Iterable[str] = ()) -> Recording:
+    """A copy with gaps of up to `fill_gaps` seconds filled, and without the markers or bodies in `remove`.
+
+    What was chosen and saved in the window applies too. The copy's positions are changed for good, so
+    save it under another name.
+    """
+    return replace(cleaned(with_cleanup(rec, fill_gaps=fill_gaps, remove=remove)), path=None)
 
 
 def cleaned(rec: Recording) -> Recording:
@@ -33,22 +98,40 @@ def cleaned(rec: Recording) -> Recording:
         return rec
     kept = [k for k, name in enumerate(rec.marker_names) if name not in cleanup.removed_markers]
     positions = rec.positions.take(kept, axis=1)
-    for track in positions.swapaxes(0, 1):
-        _fill(track, round(cleanup.fill_gaps_up_to * rec.rate))
+    if longest := _longest_filled(rec):
+        for track, missing in zip(positions.swapaxes(0, 1), _missing(positions).T, strict=True):
+            _fill(track, missing, longest)
     names = tuple(rec.marker_names[k] for k in kept)
     return replace(rec, positions=positions, marker_names=names).with_setup(cleanup=Cleanup())
 
 
-def _fill(track: Floats, longest: int) -> None:
-    """Fill by cubic spline, in place. Gaps at either end stay, since a spline would only guess."""
-    missing = np.isnan(track).any(axis=1)
-    gaps = [(a, b) for a, b in runs(missing) if b - a <= longest and a > 0 and b < len(track)]
+def filled_samples(source: Recording, shown: Recording) -> NDArray[np.bool_]:
+    """(samples, markers of `shown`): the positions that were not measured but filled in."""
+    columns = [source.marker_column(name) for name in shown.marker_names]
+    return _missing(source.positions)[:, columns] & ~_missing(shown.positions)
+
+
+def _missing(positions: Floats) -> NDArray[np.bool_]:
+    # Several times quicker than `any` along so short an axis.
+    return np.isnan(positions[..., 0] + positions[..., 1] + positions[..., 2])
+
+
+def _longest_filled(rec: Recording) -> int:
+    return int(min(rec.setup.cleanup.fill_gaps_up_to * rec.rate + 1e-6, rec.sample_count))
+
+
+def _fills(start: int, stop: int, longest: int, samples: int) -> bool:
+    """Gaps at either end stay, since a spline would only guess."""
+    return stop - start <= longest and start > 0 and stop < samples
+
+
+def _fill(track: Floats, missing: NDArray[np.bool_], longest: int) -> None:
+    gaps = [(a, b) for a, b in runs(missing).tolist() if _fills(a, b, longest, len(track))]
     if not gaps:
         return
     from scipy.interpolate import CubicSpline
 
-    rows = np.concatenate([np.arange(a, b) for a, b in gaps])
-    # A spline forgets a sample within a few knots, so only those around the gaps are fitted.
-    near = np.unique(np.array(gaps)[:, :, None] + np.arange(-12, 12)).clip(0, len(track) - 1)
-    known = np.unique(near[~missing[near]])
+    rows, seen = np.concatenate([np.arange(a, b) for a, b in gaps]), np.flatnonzero(~missing)
+    near = seen.searchsorted([a for a, _ in gaps])[:, None] + np.arange(-_KNOTS, _KNOTS)
+    known = seen[np.unique(near.clip(0, len(seen) - 1))]
     track[rows] = CubicSpline(known, track[known])(rows)

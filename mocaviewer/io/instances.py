@@ -1,5 +1,6 @@
 """The MoCA dataset's own loaders: `loadDataset`, `loadAction` and `segmentAction`."""
 
+from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from mocaviewer.io import moca
 from mocaviewer.io.atomic import write_atomically
 from mocaviewer.io.dataset import find_recordings
 from mocaviewer.io.loading import load
-from mocaviewer.model import Floats, Recording
+from mocaviewer.model import Floats, Instance, Recording
 
 
 def load_dataset(folder: Path | str, *, split: str | None = None) -> dict[str, Recording]:
@@ -62,13 +63,13 @@ def segment_action(rec: Recording, path: Path | str | None = None) -> list[Float
     With `path`, they are also written as a `.mat` with a struct of markers per instance, named
     `<name>_01`, `<name>_02` and so on, and `labels` if there are any.
     """
-    parts = [rec.positions[instance.rows] for instance in rec.instances]
     if path is not None:
-        _write_instances(rec, parts, Path(path))
-    return parts
+        write_instances(rec, dict(enumerate(rec.instances, 1)), Path(path))
+    return [rec.positions[instance.rows] for instance in rec.instances]
 
 
-def _write_instances(rec: Recording, parts: list[Floats], path: Path) -> None:
+def write_instances(rec: Recording, instances: Mapping[int, Instance], path: Path) -> None:
+    """`instances` are given by their number from 1."""
     from scipy.io import savemat
 
     from mocaviewer.io.mat_writer import cell, variable_names
@@ -76,16 +77,17 @@ def _write_instances(rec: Recording, parts: list[Floats], path: Path) -> None:
 
     if is_source(rec, path):
         raise FileError(path, "is the recording itself; choose another name for its instances")
-    if not parts:
+    if not instances:
         raise FileError(rec.path or path, "has no instances to write; it needs at least two cuts")
     markers = variable_names(rec.marker_names)
-    names = variable_names([f"{rec.name}_{k + 1:02}" for k in range(len(parts))])
+    # Shortened here, or MATLAB's limit on names would cut off the number.
+    stem = variable_names([rec.name])[0][:56]
     variables: dict[str, object] = {
-        name: dict(zip(markers, part.swapaxes(0, 1), strict=True))
-        for name, part in zip(names, parts, strict=True)
+        f"{stem}_{number:02}": dict(zip(markers, rec.positions[instance.rows].swapaxes(0, 1), strict=True))
+        for number, instance in instances.items()
     }
-    if rec.labels:
-        variables["labels"] = cell(rec.labels)
+    if any(labels := [instance.label for instance in instances.values()]):
+        variables["labels"] = cell(labels)
     content = BytesIO()
     savemat(content, variables, do_compression=True, long_field_names=True)
     write_atomically(path, content.getvalue())

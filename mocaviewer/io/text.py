@@ -136,13 +136,17 @@ def write_csv(
 
     `read_rows` takes the apostrophe off again. None and NaN become empty cells.
     """
+    text = csv_lines((header, *rows), separator)
+    # Excel reads accents in a .csv only after a byte-order mark; scripts are better off without one.
+    write_atomically(path, text.encode("utf-8" if text.isascii() or separator == "\t" else "utf-8-sig"))
+
+
+def csv_lines(rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
     out = io.StringIO()
     # With both characters as the terminator, a cell that holds either is quoted.
     writer = csv.writer(out, delimiter=separator, lineterminator="\r\n")
-    writer.writerows(map(_guarded, row) for row in (header, *rows))
-    text = out.getvalue()
-    # Excel reads accents in a .csv only after a byte-order mark; scripts are better off without one.
-    write_atomically(path, text.encode("utf-8" if text.isascii() or separator == "\t" else "utf-8-sig"))
+    writer.writerows(map(_guarded, row) for row in rows)
+    return out.getvalue()
 
 
 def _guarded(value: Any) -> Any:

@@ -1,0 +1,91 @@
+"""`mocaviewer export`: cuts, instances, clips, frames and pictures, for a recording or a folder."""
+
+import argparse
+import re
+from pathlib import Path
+
+from mocaviewer.cli.options import add_recording_options, recording_options
+from mocaviewer.cli.output import add_json_option, print_json, terminal_progress, warn
+
+_KINDS = {
+    "instances": "each instance's markers: mat (as segmentAction), npz or tidy csv",
+    "frame-numbers": "the cuts as frame numbers of each video: csv",
+    "clips": "a frame-exact clip per instance and camera: mp4, avi, mov or mkv",
+    "frames": "a frame every 0.5 s, in a folder per label: jpg or png",
+    "view": "cameras, skeleton and plots playing together: mp4",
+    "plots": "a marker's curves with the cuts: png or svg",
+    "gaps": "the gaps of each marker: csv",
+}
+
+
+def _sample_range(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*([1-9]\d*)\s*[-–:,]\s*(\d+)\s*", text)):
+        raise argparse.ArgumentTypeError(f'"{text}" is not two samples counted from 1, such as 868-932')
+    return int(match[1]) - 1, int(match[2]) - 1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a recording or a folder; never changed")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a file or a folder")
+    parser.add_argument("--format", metavar="SUFFIX", help="the format, when OUT is a folder")
+    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    add_json_option(parser)
+    kinds = parser.add_argument_group(
+        "what to write",
+        "By default it follows the format: csv, tsv, npy and json hold the cuts, mat and c3d the recording, "
+        "npz the instances, mp4 the view, and png and svg the plots.",
+    ).add_mutually_exclusive_group()
+    for name, summary in _KINDS.items():
+        kinds.add_argument(f"--{name}", dest="what", action="store_const", const=name, help=summary)
+    add = parser.add_argument_group("choices").add_argument
+    add(
+        "--cuts",
+        "--cuts-from",
+        dest="cuts_from",
+        type=Path,
+        metavar="FILE",
+        help="take the cuts from this file, or a folder of them",
+    )
+    add("--tier", default="", metavar="NAME", help="use this tier of cuts or intervals, not the index")
+    add("--samples", type=_sample_range, metavar="A-B", help="only this range, and the instances inside it")
+    add("--fill-gaps", type=float, metavar="SECONDS", help="fill gaps up to this long by cubic spline")
+    add("--remove-marker", action="append", default=[], metavar="NAME", help="leave out a marker or a body")
+    add("--camera", action="append", default=[], metavar="NAME", help="only this camera; may be repeated")
+    add("--every", type=float, default=0.5, metavar="SECONDS", help="time between frames (0.5)")
+    add("--marker", default="", metavar="NAME", help="the marker in the plots and the view")
+    add("--height", type=int, default=720, metavar="PIXELS", help="of the plots and the view (720)")
+    add("--brightness", type=float, default=1.0, metavar="GAIN", help="of the videos in the view (1)")
+    add("--gamma", type=float, default=1.0, help="of the videos in the view; above 1 lifts shadows (1)")
+    add_recording_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from mocaviewer.exporting import export
+
+    same = ("format", "overwrite", "cuts_from", "tier", "samples", "fill_gaps", "every", "marker", "height")
+    report = export(
+        args.path,
+        args.output,
+        args.what,
+        reading=recording_options(args),
+        progress=terminal_progress("exporting"),
+        remove_markers=tuple(args.remove_marker),
+        cameras=tuple(args.camera),
+        tone=(args.brightness, args.gamma),
+        **{name: getattr(args, name) for name in same},
+    )
+    for message in (*report.notes, *report.errors):
+        warn(message)
+    if kept := report.kept:
+        others = f", as do {len(kept) - 1} more" if len(kept) > 1 else ""
+        warn(f"{kept[0]}: exists{others}; add --overwrite to replace what exists")
+    if not (report.written or kept or report.errors):
+        warn(f"{args.path}: no recording has anything to export")
+    if args.json:
+        errors = [{"path": error.path, "message": str(error)} for error in report.errors]
+        print_json({"written": report.written, "kept": kept, "errors": errors, "notes": report.notes})
+    elif len(report.written) == 1:
+        print(f"Wrote {report.written[0]}")
+    elif report.written:
+        print(f"Wrote {len(report.written):,} files in {args.output}")
+    return int(bool(report.errors or kept or not report.written))

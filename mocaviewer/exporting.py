@@ -1,0 +1,78 @@
+"""`mocaviewer.export`. It stands above the window, because the view and the plots are drawn by Qt."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mocaviewer.analysis.export.batch import Export, Report
+from mocaviewer.analysis.export.kinds import Options, choose
+from mocaviewer.analysis.export.planners import PLANNERS
+from mocaviewer.analysis.export.source import Planner
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.io.dataset import absolute, find_recordings
+from mocaviewer.io.loading import load
+from mocaviewer.model import Recording
+from mocaviewer.progress import Progress, no_progress
+
+
+def export(
+    source: Recording | Path | str,
+    output: Path | str,
+    what: str | None = None,
+    *,
+    format: str | None = None,
+    reading: Mapping[str, Any] | None = None,
+    progress: Progress = no_progress,
+    **options: Any,
+) -> Report:
+    """Export a recording, a file, or every recording in a folder.
+
+    Parameters
+    ----------
+    output
+        A file, whose suffix chooses the format; or a folder, with `format` if not the usual one.
+    what
+        "cuts", "recording", "instances", "frame-numbers", "clips", "frames", "view", "plots" or
+        "gaps". By default it follows the format.
+    reading
+        Keyword arguments for `load`.
+    options
+        The fields of `analysis.export.kinds.Options`, such as `overwrite` and `fill_gaps`.
+
+    Returns
+    -------
+    The files `written` and `kept`, with `notes`. For a folder, `errors` holds what went wrong with
+    single files; for one recording, an error or an existing file that leaves nothing written is raised.
+    """
+    path = (source.path or absolute(source.name)) if isinstance(source, Recording) else absolute(source)
+    target, many = absolute(output), not isinstance(source, Recording) and path.is_dir()
+    kind, suffix, into_folder = choose(what, format, target, many=many)
+    job = Export(kind, _planner(kind.name), suffix, target, into_folder, Options(**options))
+    if many and (reading or {}).get("videos"):
+        raise InputError("a video can be attached to one recording, not to a folder")
+    found = [e.path for e in find_recordings(path, lone_videos=not kind.needs_markers)] if many else [path]
+    # An earlier export into the dataset's own folder is not exported again.
+    earlier = {p for p in found if target in p.parents} if path in target.parents else set()
+    paths = [p for p in found if p not in earlier] or found
+
+    def read(file: Path) -> Recording:
+        return source if isinstance(source, Recording) else load(file, **(reading or {}))
+
+    report = job.run(paths, read, progress)
+    if len(paths) < len(found):
+        report.notes.append(f"{target}: the recordings inside the output folder were left out")
+    if not many and not report.written:
+        if report.errors:
+            raise report.errors[0]
+        raise FileError(report.kept[0], "exists; overwrite it (--overwrite) or choose another name")
+    return report
+
+
+def _planner(kind: str) -> Planner:
+    if kind in PLANNERS:
+        return PLANNERS[kind]
+    try:
+        from mocaviewer.gui.exporting.planners import planner
+    except ImportError as error:
+        raise InputError(f"Qt cannot start ({error}); `mocaviewer doctor` says what to install") from error
+    return planner(kind)
