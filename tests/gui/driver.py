@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
 
 class Driver:

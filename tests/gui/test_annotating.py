@@ -44,3 +44,115 @@ def test_open_propose_edit_undo_save_and_reopen(new_window, dataset):
     assert index.dtype == np.float64
     assert index.tolist() == [[cut + 1 for cut in cuts]]
     assert new_window(path).cuts == cuts == mv.load(path).cuts.tolist()
+
+
+def test_three_clicks_snap_and_bring_the_rest(app):
+    truth = app.cuts
+    app.press("Ctrl+A", "Del")
+    for cut in truth[2:5]:
+        app.click(cut + 4)
+    assert np.abs(np.subtract(app.cuts, truth[2:5])).max() <= 2
+    app.press("A")
+    assert all(np.abs(np.subtract(app.cuts, cut)).min() <= 3 for cut in truth[1:-1])
+
+
+def test_a_modifier_bypasses_the_snap_and_the_scissors_can_be_put_down(app):
+    near_a_trough = app.cuts[3] + 6
+    app.press("Ctrl+A", "Del")
+    app.click(near_a_trough, modifier=ALT)
+    assert app.cuts == [near_a_trough]
+    app.press("C")
+    app.click(700)
+    assert (app.cuts, app.sample) == ([near_a_trough], 700)
+
+
+def test_extra_presses_in_a_review_never_remove_a_cut(app):
+    app.show("mixing_test")
+    app.press("P", "Return", "Return")
+    kept = app.cuts
+    app.press(*["Del"] * 40)
+    assert (app.cuts, app.proposed, len(kept)) == (kept, [], 2)
+
+
+def test_undo_takes_back_a_rejection_and_an_acceptance(app):
+    app.show("mixing_test")
+    app.press("P")
+    proposed = app.proposed
+    app.press("Return", "Del")
+    assert app.proposed == proposed[2:]
+    app.press("Ctrl+Z")
+    assert (app.proposed, app.cuts) == (proposed[1:], proposed[:1])
+    app.press("Ctrl+Z")
+    assert (app.proposed, app.cuts) == (proposed, [])
+
+
+def test_least_certain_and_other_ways(app):
+    app.show("mixing_test")
+    app.press("P", "U")
+    assert app.sample == min(app.window.reviewer.open, key=lambda each: each.confidence).sample
+    first = app.proposed
+    app.press("N")
+    assert app.proposed != first
+
+
+def test_proposals_keep_to_a_selected_range(app):
+    app.show("mixing_test")
+    app.drag(300, 700, modifier=Qt.KeyboardModifier.ShiftModifier)
+    app.press("P")
+    assert len(app.proposed) > 3
+    assert 299 <= app.proposed[0] <= app.proposed[-1] <= 701
+
+
+def test_extrema_follow_their_controls(app):
+    app.show("mixing_test")
+    app.run("propose_extrema")
+    many = app.proposed
+    app.window.propose.extrema.sliders["min_spacing"].setValue(200)
+    app.settle()
+    assert 0 < len(app.proposed) < len(many)
+    assert np.diff(app.proposed).min() >= 200
+
+
+def test_like_another_recording_starts_from_the_same_action(app):
+    app.show("mixing_test")
+    app.run("propose_like")
+    assert app.window.propose.like.currentText() == "mixing_tr"
+    assert len(app.proposed) > 5
+
+
+def test_several_cuts_move_and_go_together(app):
+    cuts = app.cuts
+    app.click(cuts[1])
+    app.click(cuts[3], modifier=Qt.KeyboardModifier.ControlModifier)
+    app.press(",")
+    assert app.cuts[:4] == [cuts[0], cuts[1] - 1, cuts[2], cuts[3] - 1]
+    app.press("Del")
+    assert app.cuts == [cuts[0], cuts[2], *cuts[4:]]
+
+
+def test_labels_by_typing_and_by_number(app):
+    def type_it(dialog):
+        app.qtbot.keyClicks(dialog.focusWidget(), "<b>stir")
+        dialog.accept()
+
+    app.press("Esc", "Alt+Right")
+    app.on_dialog(type_it)
+    app.press("F2")
+    app.activate()
+    app.press("Alt+Right", "Alt+Right", "1", "Ctrl+S")
+    assert mv.load(app.session.document.path).labels[:4] == ["<b>stir", "", "<b>stir", ""]
+    table = app.window.instances.table
+    assert (table.currentIndex().row(), table.currentIndex().data()) == (2, "<b>stir")
+
+
+def test_the_overlay_and_the_check_find_a_missed_cut(app):
+    cuts = app.cuts
+    app.click(cuts[5])
+    app.press("Del", "Ctrl+1", "Ctrl+3")
+    overlay, findings = (app.window.panels.docks[name].widget() for name in ("Overlay", "Check"))
+    assert overlay.odd[0] == 4
+    app.until(findings.list.count)
+    app.press("Home")
+    place = findings.list.visualItemRect(findings.list.item(0)).center()
+    app.qtbot.mouseClick(findings.list.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert abs(app.sample - cuts[5]) < 10

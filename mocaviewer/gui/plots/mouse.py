@@ -161,7 +161,7 @@ class Mouse:
         )
 
     def _target(self, event: QMouseEvent, row_of: QPointF | None = None) -> tuple[int, float]:
-        """The sample that the pointer means, and its height on the curve: the nearest extremum unless bypassed."""
+        """The sample that the pointer means, snapped unless that is bypassed, and its height on screen."""
         point, timeline, rate = event.position(), self._timeline, self._window.playback.clock.rate
         sample, height = self._sample(point), (row_of or point).y()
         row = next(

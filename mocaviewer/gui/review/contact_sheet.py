@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPixmap
 from PySide6.QtWidgets import QComboBox, QListView, QSlider
@@ -78,20 +79,18 @@ class _Thumbnails(QAbstractListModel):
 
         def decode(progress: Progress) -> list[Image]:
             with open_video(path) as video:
-                return [
-                    toned(next(video.frames(k, size=(size.width(), size.height()))), tone) for k in frames
-                ]
+                rgbs = [next(video.frames(k, size=(size.width(), size.height()))) for k in frames]
+            return [toned(np.dstack([rgb, np.full_like(rgb[..., 0], 255)]), tone) for rgb in rgbs]
 
         def keep(pictures: list[Image]) -> None:
-            self._loading = False
-            for frame, rgb in zip(frames, pictures, strict=True) if look == self._look else ():
-                image = QImage(
-                    rgb.tobytes(), size.width(), size.height(), 3 * size.width(), QImage.Format.Format_RGB888
-                )
-                self.pictures[frame] = QPixmap.fromImage(image)
+            # The repaint below asks again for whatever is still in sight.
+            self._loading, self._asked = False, []
+            for frame, rgbx in zip(frames, pictures, strict=True) if look == self._look else ():
+                image = QImage(rgbx.data, size.width(), size.height(), QImage.Format.Format_RGBX8888)
+                self.pictures[frame] = QPixmap.fromImage(image.copy())
                 self.pictures[frame].setDevicePixelRatio(ratio)
             self.pictures = dict(list(self.pictures.items())[-_KEPT:])
-            self.dataChanged.emit(self.index(0), self.index(len(self.stops) - 1))
+            self.layoutChanged.emit()
 
         def give_up(error: Exception) -> None:
             self._loading = False

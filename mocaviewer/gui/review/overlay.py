@@ -36,7 +36,7 @@ class InstanceOverlay(LazyPanel):
         for plot, curves in zip(self.plots, self._curves, strict=True):
             plot.hideButtons()
             plot.setMouseEnabled(False, False)
-            plot.getAxis("bottom").setTicks([[(0, "cut"), (50, "50%"), (100, "next cut")]])
+            plot.getAxis("bottom").setTicks([[(0, "cut"), (50, "50%"), (100, "cut")]])
             plot.getAxis("left").setStyle(maxTickLevel=0)
             for curve in curves:
                 plot.addItem(curve)
@@ -65,9 +65,9 @@ class InstanceOverlay(LazyPanel):
                 plot.getAxis(side).setTextPen(colours.quiet)
             self._draw(axis, 0, usual[:: len(usual) // _MOST_DRAWN + 1], pg.mkPen(faded(colours.quiet, 0.45)))
             self._draw(axis, 1, np.array(self.odd, dtype=int), pg.mkPen(colours.warning))
-        listed = ", ".join(str(k + 1) for k in sorted(self.odd[:12])) + "…" * (len(self.odd) > 12)
-        verdict = f"Unlike the rest: {listed}." if self.odd else "None stands out."
-        summary = f"{counted(count, 'instance')} of {session.marker}, each about its mean. {verdict} Click one to go to it."
+        listed = ", ".join(str(self._tier.cuts[k] + 1) for k in sorted(self.odd[:8]))
+        verdict = f"Unlike the rest: those from sample {listed}." if self.odd else "None stands out."
+        summary = f"{counted(count, 'instance')} of {session.marker}. {verdict} Click one to go to it."
         self._caption.setText(
             summary if count else "Place or propose cuts to compare the instances between them."
         )

@@ -1,0 +1,103 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage, QKeySequence
+
+from mocaviewer.gui.application import has_opengl
+from mocaviewer.gui.commands import all_commands
+from mocaviewer.gui.plots.traces import extrema_near, thinned
+from mocaviewer.gui.space.orbit import Orbit
+from mocaviewer.gui.space.shapes import Dots, Lines, Quads
+from mocaviewer.gui.space.view import SpaceView
+
+
+def pixels_of(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return (
+        np.frombuffer(image.constBits(), np.uint8)
+        .reshape(image.height(), image.width(), 4)[..., :3]
+        .astype(int)
+    )
+
+
+def test_vispy_and_qpainter_draw_the_same_scene(qapp, qtbot):
+    if not has_opengl():
+        pytest.skip("there is no OpenGL here")
+    face = np.array([[[-500, 0, -500], [0, 0, -500], [0, 0, 0], [-500, 0, 0]]], dtype=float)
+    shapes = [
+        Quads(face, np.array([[0, 0.6, 0, 0.5]])),
+        Lines(np.array([[[-600.0, 0, 300], [600, 200, -200]]]), "#d55e00", 8),
+        Dots(np.array([[300.0, 0, 500], [np.nan] * 3]), "#0072b2", 30),
+    ]
+    pictures = []
+    for opengl in (True, False):
+        view = SpaceView(opengl=opengl)
+        qtbot.addWidget(view)
+        view.setFixedSize(300, 200)
+        view.set_shapes(shapes)
+        with qtbot.waitExposed(view):
+            view.show()
+        assert view.uses_opengl == opengl
+        pictures.append(pixels_of(view))
+    drawn = np.abs(pictures[1] - pictures[1][0, 0]).max(axis=2) > 60
+    assert (np.abs(pictures[0] - pictures[1]).max(axis=2) > 60).sum() < 0.08 * drawn.sum()
+
+
+def test_viewpoints_follow_matlabs_convention():
+    points = np.eye(3) * 100
+    right, _, up = Orbit(0, 0).project(points, 200, 200) - (100, 100, 0)
+    assert right[0] > 0 > up[1]
+    assert Orbit(-180, 90).project(points, 200, 200)[1, 1] > 100
+
+
+def test_clicking_markers_plots_them_or_draws_a_bone(app):
+    view = app.window.skeleton.view
+
+    def click(name):
+        x, y, _ = view.orbit.project(
+            app.session.recording.marker(name)[app.sample], view.width(), view.height()
+        )
+        app.qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(round(x), round(y)))
+
+    click("ELBOW")
+    assert np.array_equal(
+        app.window.plots.timeline.traces[2].values, app.session.recording.marker("ELBOW")[:, 2]
+    )
+    app.run("draw_bones")
+    click("SHOULDER")
+    click("WRIST")
+    assert app.session.recording.skeleton.bones[-1] == ("SHOULDER", "WRIST")
+
+
+@given(st.integers(0, 5000), st.integers(1, 400))
+def test_thinning_keeps_the_extremes(seed, pixels):
+    values = np.random.default_rng(seed).normal(size=3000)
+    x, y = thinned(values, 0, len(values), pixels)
+    assert (y.min(), y.max()) == (values.min(), values.max())
+    assert len(x) <= 4 * pixels
+    assert np.all(np.diff(x) > 0)
+
+
+def test_a_ripple_does_not_catch_a_cut():
+    assert extrema_near(np.array([0, 1, 2, 1.9, 3, 4, 5, 4, 3.0]), 3, 4) == [6, 3]
+
+
+def test_no_two_commands_share_a_name_or_a_key(qapp):
+    commands = all_commands()
+    used = Counter(
+        [*(c.name for c in commands), *(QKeySequence(key).toString() for c in commands for key in c.keys)]
+    )
+    assert [name for name, count in used.items() if count > 1 or not name] == []
+
+
+def test_the_window_fits_a_small_laptop_in_both_themes(app):
+    assert app.window.minimumSizeHint().width() <= 1366
+    assert app.window.minimumSizeHint().height() <= 700
+    app.run("theme_dark")
+    dark = np.median(pixels_of(app.window.plots.timeline))
+    app.run("theme_light")
+    assert dark < 60 < 200 < np.median(pixels_of(app.window.plots.timeline))

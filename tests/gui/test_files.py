@@ -1,0 +1,178 @@
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
+from scipy.io import savemat
+
+import mocaviewer as mv
+from mocaviewer.gui import dialogs
+from mocaviewer.io import sidecar
+from tests.recordings import snapshot, stored_index, write_moca
+from tests.videos import write_numbered_video
+
+
+@pytest.fixture
+def path(tmp_path):
+    return write_moca(tmp_path / "data" / "a.mat")
+
+
+def drop(app, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *buttons))
+    app.settle()
+
+
+def test_browsing_changes_nothing(new_window, dataset):
+    before = snapshot(dataset)
+    app = new_window(dataset)
+    for entry in app.session.entries[1:]:
+        app.press("PgDown")
+        assert app.session.document.path == entry.path
+    app.window.close()
+    assert snapshot(dataset) == before
+
+
+def test_switching_keeps_edits_and_their_undo(app):
+    cuts, path = app.cuts, app.session.document.path
+    app.press("M", "PgDown")
+    assert app.window.browser.row(path).state[0] == "●"
+    app.press("PgUp")
+    assert app.cuts == [0, *cuts]
+    app.press("Ctrl+Z")
+    assert app.cuts == cuts
+
+
+@pytest.mark.parametrize(
+    ("answer", "stays_open", "saved", "offered"),
+    [
+        ("Save", False, True, False),
+        ("Decide Next Time", False, False, True),
+        ("Discard", False, False, False),
+        ("Cancel", True, False, False),
+    ],
+)
+def test_closing_asks(new_window, path, answer, stays_open, saved, offered):
+    app = new_window(path)
+    app.press("Home", "M")
+    app.answer_question(answer)
+    app.window.close()
+    assert app.window.isVisible() == stays_open
+    assert (stored_index(path)[0] == 1) == saved
+    again = new_window(path)
+    assert bool(again.banner("autosave")) == offered
+    if offered:
+        again.answer_banner("autosave", "Restore Them")
+        assert again.cuts == [0, 10, 100, 200]
+
+
+def test_a_failed_save_offers_another_place(new_window, path, tmp_path, monkeypatch):
+    app = new_window(path)
+    shutil.rmtree(path.parent)
+    app.press("Home", "M", "Ctrl+S")
+    assert "no longer there" in app.banner("save")
+    monkeypatch.setattr(dialogs, "choose_output", lambda *_: tmp_path / "rescued.mat")
+    app.answer_banner("save", "Save As…")
+    assert stored_index(tmp_path / "rescued.mat") == [1, 11, 101, 201]
+    assert (app.session.document.path.name, app.session.unsaved) == ("rescued.mat", [])
+
+
+def test_a_file_changed_meanwhile_is_replaced_only_when_asked(new_window, path):
+    app = new_window(path)
+    app.press("Home", "M")
+    write_moca(path, index=(5, 6))
+    for answer, index in (("Cancel", [5, 6]), ("Replace It", [1, 11, 101, 201])):
+        app.answer_question(answer)
+        app.run("save")
+        assert stored_index(path) == index
+
+
+def test_an_invalid_index_is_repaired_on_request(new_window, path):
+    app = new_window(write_moca(path, index=(101, 11, 11, 999)))
+    assert "11 is repeated" in app.banner("index")
+    app.press("Ctrl+S")
+    assert stored_index(path) == [101, 11, 11, 999]
+    app.answer_banner("index", "Repair")
+    app.press("Ctrl+S")
+    assert stored_index(path) == [11, 101, 400]
+
+
+@pytest.mark.parametrize(("answer", "cuts"), [("Keep the File's", [4, 5]), ("Use Those Saved Here", [1, 2])])
+def test_two_indexes_are_both_shown(new_window, path, answer, cuts):
+    mv.save(mv.load(path).with_cuts([1, 2]))
+    app = new_window(write_moca(path, index=(5, 6)))
+    assert (app.cuts, list(app.window.plots.timeline.marks.values())) == ([4, 5], [(1, 2)])
+    app.answer_banner("index", answer)
+    app.press("Ctrl+S")
+    again = new_window(path)
+    assert (again.cuts, again.banner("index")) == (cuts, "")
+
+
+def test_a_damaged_annotation_file_is_set_aside_and_never_overwritten(new_window, path):
+    sidecar.make_own_folder(path)
+    sidecar.work_path(path).write_text("{broken")
+    app = new_window(path)
+    app.press("Home", "M", "Ctrl+S")
+    assert "damaged" in app.banner("save")
+    app.answer_banner("unreadable", "Set It Aside")
+    app.press("Ctrl+S")
+    assert stored_index(path)[0] == 1
+    assert [file.read_text() for file in sidecar.own_folder(path).glob("*set-aside*")] == ["{broken"]
+
+
+def test_the_original_can_be_restored(new_window, path):
+    original, app = path.read_bytes(), new_window(path)
+    app.press("Home", "M", "Ctrl+S")
+    app.answer_question("Restore")
+    app.run("restore_original")
+    assert (path.read_bytes(), app.cuts, app.window.banners.shown) == (original, [10, 100, 200], {})
+
+
+def test_a_missing_rate_is_asked_for_once(new_window, tmp_path):
+    def fill_in(dialog):
+        dialog.findChild(QDoubleSpinBox).setValue(50)
+        dialog.findChild(QComboBox).setCurrentText("m")
+        dialog.accept()
+
+    savemat(tmp_path / "toe.mat", {"toe": np.ones((20, 3))})
+    app = new_window(tmp_path / "toe.mat")
+    assert app.session.current is None
+    app.on_dialog(fill_in)
+    app.answer_banner("error", "Enter It…")
+    assert app.session.recording.rate == mv.load(tmp_path / "toe.mat").rate == 50
+
+
+def test_dropping_opens_a_folder_and_attaches_a_video(new_window, path, tmp_path):
+    app = new_window()
+    drop(app, path.parent)
+    write_numbered_video(tmp_path / "side.mp4", 10)
+    drop(app, tmp_path / "side.mp4")
+    app.press("Ctrl+S")
+    assert [camera.name for camera in mv.load(path).cameras] == ["side"]
+
+
+def test_exported_cuts_import_again(app, tmp_path, monkeypatch):
+    cuts = app.cuts
+    for chooser in ("choose_output", "choose_file"):
+        monkeypatch.setattr(dialogs, chooser, lambda *_: tmp_path / "cuts.csv")
+    app.run("export_cuts")
+    app.press("Ctrl+A", "Del")
+    app.run("import_cuts")
+    assert app.cuts == cuts
+
+
+def test_an_unexpected_error_is_logged_and_shown_with_the_edits_safe(new_window, path, user_home):
+    app = new_window(path)
+    app.press("Home", "M")
+    app.window.jobs.run("Failing", lambda progress: 1 / 0)
+    app.settle()
+    assert "ZeroDivisionError" in app.banner("unexpected")
+    assert "Your edits are safe" in app.banner("unexpected")
+    assert "1 / 0" in (user_home / "log" / "mocaviewer.log").read_text()
+    (autosave,) = sidecar.own_folder(path).glob("autosave/*.json")
+    assert sidecar.read_work(autosave, path)[0].index.cuts[0] == 0
+    app.window.banners.clear()
