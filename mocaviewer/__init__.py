@@ -4,6 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mocaviewer.analysis.recognition.recognizer import train_recognizer as train_recognizer
+    from mocaviewer.analysis.recognition.scenes import suggest_labels as suggest_labels
+    from mocaviewer.analysis.recognition.similar import find_similar as find_similar
+    from mocaviewer.analysis.recognition.storage import load_recognizer as load_recognizer
     from mocaviewer.errors import MocaviewerError as MocaviewerError
     from mocaviewer.exporting import export as export
     from mocaviewer.io.instances import load_action as load_action
@@ -22,13 +26,17 @@ _HOMES = {
     "MocaviewerError": "errors",
     "Recording": "model",
     "export": "exporting",
+    "find_similar": "analysis.recognition.similar",
     "load": "io.loading",
     "load_action": "io.instances",
     "load_dataset": "io.instances",
+    "load_recognizer": "analysis.recognition.storage",
     "open_video": "video",
     "propose_cuts": "segmentation",
     "save": "io.saving",
     "segment_action": "io.instances",
+    "suggest_labels": "analysis.recognition.scenes",
+    "train_recognizer": "analysis.recognition.recognizer",
 }
 __all__ = list(_HOMES)
 

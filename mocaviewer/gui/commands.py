@@ -34,6 +34,7 @@ FEATURES: tuple[str, ...] = (
     "cameras",
     "plots",
     "space",
+    "recognition",
 )  # fmt: skip
 
 

@@ -12,6 +12,7 @@ from mocaviewer.analysis.recognition.clips import missing_markers, seen_markers
 from mocaviewer.errors import InputError
 from mocaviewer.model import Floats, Ints, Recording
 from mocaviewer.model.arrays import bridge_gaps
+from mocaviewer.segmentation.signals import spread_out
 
 MAX_MARKERS = 25
 # Kinect, OpenPose, Plug-in Gait and BVH names, once reduced to letters.
@@ -79,15 +80,15 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + 1e-12)[..., None]
 
 
-def body_of(recordings: Sequence[Recording]) -> Body:
-    """The body that all the recordings share.
+def body_of(recordings: Sequence[Recording], *, also_in: Recording | None = None) -> Body:
+    """The body that all the recordings share, with only markers that are `also_in` another.
 
     It follows the first recording's skeleton. Markers that this leaves apart are joined to the
     ones they stay closest to.
     """
     first = recordings[0]
     markers = seen_markers(first)
-    for rec in recordings:
+    for rec in [*recordings, also_in or first]:
         missing = missing_markers(rec, markers)
         markers = [name for name in markers if name not in missing]
         if not markers:
@@ -108,7 +109,7 @@ def body_of(recordings: Sequence[Recording]) -> Body:
 
 def _some_poses(rec: Recording, markers: list[str]) -> Floats:
     positions = bridge_gaps(rec.positions[:, [rec.marker_column(name) for name in markers]])
-    return positions[np.linspace(0, len(positions) - 1, 8).astype(int)]
+    return positions[spread_out(len(positions), 8)]
 
 
 def _hips(markers: list[str]) -> list[int]:

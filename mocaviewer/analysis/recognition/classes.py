@@ -7,9 +7,12 @@ from mocaviewer.io.dataset import action_of
 from mocaviewer.model import Instance, Recording
 
 
-def classed_instances(recordings: Sequence[Recording], known: Iterable[str] = ()) -> list[list[Instance]]:
-    """Per recording, the instances with their class as label: their own, or the recording's action.
+def classed_instances(
+    recordings: Sequence[Recording], known: Iterable[str] = ()
+) -> tuple[list[Recording], list[list[Instance]]]:
+    """The recordings that have classes, and their instances labelled with them.
 
+    An instance's class is its own label or, where none has one, the recording's action.
     If no recording has cuts, each is one instance; otherwise one without cuts is not annotated yet.
     Classes that differ only in letter case take the first spelling, looking in `known` first.
     """
@@ -26,7 +29,7 @@ def classed_instances(recordings: Sequence[Recording], known: Iterable[str] = ()
                 if name and rec.marker_names
             ]
         )
-    return classed
+    return [rec for rec, own in zip(recordings, classed, strict=True) if own], list(filter(None, classed))
 
 
 def single_action(rec: Recording) -> str:

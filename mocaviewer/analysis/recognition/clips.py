@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Self
 
 import numpy as np
@@ -23,7 +23,8 @@ class Clips:
     spans : (clips, 2)
         First and last row of each clip.
     runs : (clips, 2)
-        First and last row of the unbroken series of clips of one label that each belongs to.
+        First and last row of the unbroken series of clips of one label that each belongs to. A span
+        that reaches beyond them holds the pose at their end.
     rates, labels, sources : (clips,)
         `sources` says which of the recordings given each came from.
     """
@@ -53,11 +54,16 @@ class Clips:
     def samples(self, clip: int) -> Floats:
         return self.positions[self.spans[clip, 0] : self.spans[clip, 1] + 1]
 
+    def extents(self) -> Floats:
+        """How far each clip's liveliest marker strays from its mean, as a root mean square."""
+        return np.sqrt([self.samples(k).var(axis=0).sum(axis=1).max() for k in range(len(self))])
+
     def resampled(self, frames: int) -> Floats:
         """(clips, frames, markers, 3) positions at equal steps from each clip's start to its end."""
-        at = np.linspace(self.spans[:, 0], self.spans[:, 1], frames, axis=1)
+        first, last = self.runs[:, :1], self.runs[:, 1:]
+        at = np.linspace(self.spans[:, 0], self.spans[:, 1], frames, axis=1).clip(first, last)
         row = at.astype(np.intp)
-        before, after = self.positions[row], self.positions[np.minimum(row + 1, self.spans[:, 1:])]
+        before, after = self.positions[row], self.positions[np.minimum(row + 1, last)]
         return before + (after - before) * (at - row).astype(np.float32)[..., None, None]
 
 
@@ -96,7 +102,7 @@ def clips_of(
 
 
 def _runs(instances: Sequence[Instance]) -> list[tuple[int, int]]:
-    breaks = [a.label != b.label or a.stop != b.start for a, b in zip(instances, instances[1:], strict=False)]
+    breaks = [a.label != b.label or a.stop != b.start for a, b in pairwise(instances)]
     runs = []
     for _, members in groupby(zip(np.cumsum([0, *breaks]), instances, strict=False), lambda pair: pair[0]):
         series = [instance for _, instance in members]

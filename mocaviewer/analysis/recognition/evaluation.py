@@ -1,20 +1,23 @@
 """How a recognizer did: accuracy per class and the confusion matrix."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from mocaviewer.model import Ints
+from mocaviewer.analysis.recognition.classes import classed_instances
+from mocaviewer.model import Ints, Recording
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """One tested instance, counted from 0 within its recording."""
+    """One tested instance, and its first sample. Both count from 0."""
 
     path: Path | None
     instance: int
+    sample: int
     actual: str
     predicted: str
 
@@ -62,3 +65,27 @@ class Evaluation:
     @property
     def mistakes(self) -> list[Prediction]:
         return [each for each in self.predictions if each.actual != each.predicted]
+
+    @property
+    def summary(self) -> str:
+        right = len(self.predictions) - len(self.mistakes)
+        return (
+            f"Mean class accuracy {self.mean_class_accuracy:.3f}; "
+            f"{right} of {len(self.predictions)} instances right ({self.method})."
+        )
+
+
+def cautions(evaluation: Evaluation, training: Sequence[Recording], test: Sequence[Recording]) -> list[str]:
+    """What a person should know before quoting the figures."""
+    trained, tested = (classed_instances(recordings)[0] for recordings in (training, test))
+    used, learnt = {*trained, *tested}, {rec.path for rec in trained}
+    found = {
+        "left out, with no cuts or no class": [rec.name for rec in (*training, *test) if rec not in used],
+        "both trained and tested on, which flatters the score": [r.name for r in tested if r.path in learnt],
+        "tested but never learnt, so scored 0": [c for c in evaluation.classes if c not in evaluation.learnt],
+    }
+    return [f"{what}: {_some(names)}" for what, names in found.items() if names]
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

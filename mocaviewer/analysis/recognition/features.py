@@ -16,26 +16,38 @@ _NOISE = 0.01
 
 def describe(poses: Floats, seconds: Floats, body: Body) -> Floats:
     """(clips, features) for (clips, FRAMES, markers, 3) `poses`, wherever in the room they are."""
-    poses = body.facing_forward(poses, each_frame=False)
-    tracks = np.ascontiguousarray(poses.transpose(3, 0, 2, 1)) / np.float32(body.size)
-    first, second = _links(body)
-    links = tracks[:, :, second] - tracks[:, :, first]
-    lengths = np.sqrt(np.einsum("acmf,acmf->cmf", links, links) + 1e-10)
-    directions = links / lengths
+    tracks, directions, lengths = _geometry(poses, body)
     parts = [
+        *_posture(tracks, directions, lengths),
         np.log(seconds)[:, None],
-        *tracks.mean(axis=3),
-        *directions.mean(axis=3),
-        lengths.mean(axis=2),
         np.log(lengths.std(axis=2) + _NOISE / 4),
         *_movement(np.concatenate([tracks, directions[:, :, : len(body.bones)]], axis=2), seconds),
     ]
     return np.concatenate(parts, axis=1, dtype=np.float32)
 
 
+def describe_posture(poses: Floats, body: Body) -> Floats:
+    """The features that a single pose has too. `poses` may have any number of frames."""
+    return np.concatenate(_posture(*_geometry(poses, body)), axis=1, dtype=np.float32)
+
+
 def describe_clips(clips: Clips, body: Body) -> Floats:
     batches = (clips[rows] for rows in clips.batches())
     return np.concatenate([describe(batch.resampled(FRAMES), batch.seconds, body) for batch in batches])
+
+
+def _geometry(poses: Floats, body: Body) -> tuple[Floats, Floats, Floats]:
+    """The markers' tracks and the links' directions, as (3, clips, each, frames), and the links' lengths."""
+    placed = body.facing_forward(poses, each_frame=False)
+    tracks = np.ascontiguousarray(placed.transpose(3, 0, 2, 1)) / body.size
+    first, second = _links(body)
+    links = tracks[:, :, second] - tracks[:, :, first]
+    lengths = np.sqrt(np.einsum("acmf,acmf->cmf", links, links) + 1e-10)
+    return tracks, links / lengths, lengths
+
+
+def _posture(tracks: Floats, directions: Floats, lengths: Floats) -> list[Floats]:
+    return [*tracks.mean(axis=3), *directions.mean(axis=3), lengths.mean(axis=2)]
 
 
 def _links(body: Body) -> tuple[np.ndarray, np.ndarray]:

@@ -7,45 +7,43 @@ from mocaviewer.errors import InputError
 from mocaviewer.model import Floats
 
 
-def relative_geometry(poses: Floats, body: Body) -> Floats:
-    """(frames, 5 × ordered pairs of bones) twists that take one bone to the other.
+def relative_geometry(poses: Floats, usual: Floats, body: Body) -> Floats:
+    """(frames, 6 × ordered pairs of bones) twists that take one bone's frame to the other's.
 
-    `poses` is (frames, markers, 3). A bone's own frame has its start at the origin and is turned
-    the shortest way to lay the bone along x. Bones cannot show a turn about x, which leaves five of
-    a twist's six numbers.
+    `poses` is (frames, markers, 3). A bone's frame sits at its start and is turned the shortest way
+    from where the bone points in the `usual` pose. The paper turns from the x axis instead, which is
+    singular for the bones that point the other way, as a hip and a shoulder always do.
     """
     if len(body.bones) < 2:
         raise InputError('the method "lie" needs at least three markers')
-    starts = poses[:, body.bones[:, 0]]
-    directions = unit(poses[:, body.bones[:, 1]] - starts)
-    to_local = _laying_along_x(directions)
-    others = ~np.eye(len(body.bones), dtype=bool)
-    direction = (to_local @ directions.mT[:, None]).transpose(2, 0, 1, 3)[:, :, others]
-    offset = (to_local @ (starts[:, None] - starts[:, :, None]).mT).transpose(2, 0, 1, 3)[:, :, others]
-    return np.concatenate(_logarithm(direction, offset), axis=1)
+    parents, children = body.bones.T
+    resting, pointing = (unit(p[..., children, :] - p[..., parents, :]) for p in (usual, poses))
+    halfway = unit(resting + pointing)
+    # Unit quaternions as a real part and a vector; axes come first from here on.
+    real, vector, starts = (
+        (resting * halfway).sum(axis=-1).T,
+        np.cross(resting, halfway).T,
+        poses[:, parents].T,
+    )
+
+    m, n = np.nonzero(~np.eye(len(body.bones), dtype=bool))
+    back_real, back = real[m], -vector[:, m]
+    turn_real = back_real * real[n] - (back * vector[:, n]).sum(axis=0)
+    turn = back_real * vector[:, n] + real[n] * back + _cross(back, vector[:, n])
+    apart = starts[:, n] - starts[:, m]
+    shift = apart + 2 * _cross(back, _cross(back, apart) + back_real * apart)
+    return _logarithm(turn_real, turn, shift).reshape(-1, len(poses)).T
 
 
-def _laying_along_x(directions: Floats) -> Floats:
-    x, y, z = np.moveaxis(directions, -1, 0)
-    # Written with the axis's unit vector so that a bone along -x still gets a true rotation.
-    heading = np.arctan2(z, y)
-    c, s, fold = np.cos(heading), np.sin(heading), 1 - x
-    rows = [x, y, z, -y, 1 - fold * c * c, -fold * c * s, -z, -fold * c * s, 1 - fold * s * s]
-    return np.stack(rows, axis=-1).reshape(*x.shape, 3, 3)
+def _logarithm(real: Floats, vector: Floats, shift: Floats) -> Floats:
+    """(6, ...) rotation vector and linear part of the motion with this quaternion and translation."""
+    sine = np.sqrt((vector * vector).sum(axis=0)) + 1e-9
+    # A quaternion and its negative are one rotation; the shorter way round keeps the twist bounded.
+    half, axis = np.arctan2(sine, np.abs(real)), vector / np.copysign(sine, real)
+    across = _cross(axis, shift)
+    linear = shift - half * across + (1 - half * np.abs(real) / sine) * _cross(axis, across)
+    return np.concatenate([2 * half * axis, linear])
 
 
-def _logarithm(direction: Floats, offset: Floats) -> list[Floats]:
-    """The twist of the motion that turns x the shortest way to `direction` and moves by `offset`."""
-    (x, y, z), (tx, ty, tz) = direction, offset
-    sine = np.sqrt(y * y + z * z) + 1e-9
-    angle = np.arctan2(sine, x)
-    ay, az, half = -z / sine, y / sine, angle / 2
-    across = half / np.tan(half)
-    along = (1 - across) * (ay * ty + az * tz)
-    return [
-        angle * ay,
-        angle * az,
-        across * tx - half * (ay * tz - az * ty),
-        across * ty - half * az * tx + along * ay,
-        across * tz + half * ay * tx + along * az,
-    ]
+def _cross(a: Floats, b: Floats) -> Floats:
+    return np.cross(a, b, axis=0)

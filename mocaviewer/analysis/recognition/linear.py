@@ -19,7 +19,7 @@ _FRAMES, _HARMONICS = 32, 7
 
 @dataclass(frozen=True)
 class Histograms:
-    """The MoCA paper's 3D+t histograms of the elbow, wrist, palm and index; of any other body, all markers."""
+    """The MoCA paper's 3D+t histograms of the elbow, wrist, palm and index, or else of all markers."""
 
     space: bool
     velocity: bool
@@ -50,32 +50,39 @@ class Histograms:
 class WarpedCurves:
     """Per class: warp to its nominal curve, take the Fourier temporal pyramid, and tell it from the rest.
 
-    `representation` turns (frames, markers, 3) poses into a (frames, dimensions) curve.
+    `representation` turns (frames, markers, 3) poses and the usual pose into a (frames, dimensions) curve.
     """
 
-    representation: Callable[[Floats, Body], Floats]
+    representation: Callable[[Floats, Floats, Body], Floats]
 
     def fit(self, clips: Clips, classes: Ints, body: Body, progress: Progress) -> Arrays:
-        curves, nominals, weights = self._curves(clips, body), [], []
+        poses, nominals, weights = _normalised_poses(clips, body), [], []
+        usual = poses.mean(axis=(0, 1))
+        curves = self._curves(poses, usual, body)
         for k in np.unique(classes):
             progress(k / (classes.max() + 1))
             nominals.append(nominal_curve(curves[classes == k]))
             pyramids = warped_pyramid(curves, nominals[-1], _HARMONICS)
             weights.append(_one_against_rest(pyramids, classes[:, None] == k, cost=100))
-        return {"nominals": np.array(nominals), "weights": np.array(weights)}
+        return {"usual": usual, "nominals": np.array(nominals), "weights": np.array(weights)}
 
     def scores(self, arrays: Arrays, clips: Clips, body: Body) -> Floats:
-        curves, per_class = self._curves(clips, body), zip(arrays["nominals"], arrays["weights"], strict=True)
+        curves = self._curves(_normalised_poses(clips, body), arrays["usual"], body)
+        per_class = zip(arrays["nominals"], arrays["weights"], strict=True)
         return np.hstack([_margins(warped_pyramid(curves, n, _HARMONICS), w) for n, w in per_class])
 
-    def _curves(self, clips: Clips, body: Body) -> Floats:
-        poses = body.with_usual_lengths(body.facing_forward(clips.resampled(_FRAMES), each_frame=True))
-        # Four bones make about a metre of a person, the unit that weighs lengths against radians.
-        return np.stack([self.representation(each, body) for each in poses / (4 * body.size)])
+    def _curves(self, poses: Floats, usual: Floats, body: Body) -> Floats:
+        return np.array([self.representation(each, usual, body) for each in poses], order="C")
 
 
-def joint_positions(poses: Floats, body: Body) -> Floats:
+def joint_positions(poses: Floats, usual: Floats, body: Body) -> Floats:
     return poses.reshape(len(poses), -1)
+
+
+def _normalised_poses(clips: Clips, body: Body) -> Floats:
+    poses = body.with_usual_lengths(body.facing_forward(clips.resampled(_FRAMES), each_frame=True))
+    # The unit of length sets how much translations weigh against radians.
+    return poses / (2 * body.size)
 
 
 def _cubes(values: list[Floats], extent: Floats) -> Floats:

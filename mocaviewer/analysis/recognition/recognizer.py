@@ -1,12 +1,12 @@
 """Train a recognizer, apply it, and score it."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
+from mocaviewer.analysis.recognition import DEFAULT_METHOD
 from mocaviewer.analysis.recognition.body import Body, body_of
 from mocaviewer.analysis.recognition.classes import classed_instances
 from mocaviewer.analysis.recognition.clips import Clips, clips_of
@@ -15,12 +15,10 @@ from mocaviewer.analysis.recognition.evaluation import Evaluation, Prediction
 from mocaviewer.analysis.recognition.lie import relative_geometry
 from mocaviewer.analysis.recognition.linear import Histograms, WarpedCurves, joint_positions
 from mocaviewer.analysis.recognition.motion import Motion
+from mocaviewer.analysis.recognition.others import Recordings, as_recordings
 from mocaviewer.errors import InputError
-from mocaviewer.io.instances import load_dataset
 from mocaviewer.model import Floats, Instance, Ints, Recording
 from mocaviewer.progress import Progress, no_progress
-
-Recordings = Path | str | Iterable[Recording] | Mapping[str, Recording]
 
 
 class Method(Protocol):
@@ -60,12 +58,14 @@ class Recognizer:
 
     def evaluate(self, test: Recordings, *, progress: Progress = no_progress) -> Evaluation:
         """Compare the predictions with the classes of a folder or list of recordings."""
-        recordings, instances = _annotated(test, self.classes)
+        recordings, instances = classed_instances(as_recordings(test), self.classes)
         if not recordings:
             raise InputError(f"there is nothing to test on; it {_NOTHING_CLASSED}")
         predicted = iter(self._classify(clips_of(recordings, instances, self.body.markers), progress))
         predictions = (
-            Prediction(rec.path, rec.index.instance_at(each.start) or 0, each.label, next(predicted))
+            Prediction(
+                rec.path, rec.index.instance_at(each.start) or 0, each.start, each.label, next(predicted)
+            )
             for rec, own in zip(recordings, instances, strict=True)
             for each in own
         )
@@ -87,7 +87,7 @@ class Recognizer:
 
 
 def train_recognizer(
-    training: Recordings, *, method: str = "motion", progress: Progress = no_progress
+    training: Recordings, *, method: str = DEFAULT_METHOD, progress: Progress = no_progress
 ) -> Recognizer:
     """Learn the classes of a folder or list of recordings. The same input gives the same model.
 
@@ -96,7 +96,7 @@ def train_recognizer(
     """
     if method not in METHODS:
         raise InputError(f'there is no method "{method}"; choose from {", ".join(METHODS)}')
-    recordings, instances = _annotated(training)
+    recordings, instances = classed_instances(as_recordings(training))
     if not recordings:
         raise InputError(f"there is nothing to learn from; training {_NOTHING_CLASSED}")
     body = body_of(recordings)
@@ -107,15 +107,3 @@ def train_recognizer(
     arrays = METHODS[method].fit(clips, classes, body, progress)
     progress(1.0)
     return Recognizer(method, tuple(names.tolist()), body, arrays)
-
-
-def as_recordings(given: Recordings) -> list[Recording]:
-    if isinstance(given, Path | str):
-        given = load_dataset(given)
-    return list(given.values() if isinstance(given, Mapping) else given)
-
-
-def _annotated(given: Recordings, known: Iterable[str] = ()) -> tuple[list[Recording], list[list[Instance]]]:
-    recordings = as_recordings(given)
-    instances = classed_instances(recordings, known)
-    return [rec for rec, own in zip(recordings, instances, strict=True) if own], list(filter(None, instances))

@@ -1,5 +1,6 @@
 """Other takes that a performer might have given, made up from the ones that were recorded."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -33,25 +34,32 @@ def recut(clips: Clips, random: np.random.Generator) -> Clips:
 
 
 def describe_retakes(
-    clips: Clips, still: np.ndarray, body: Body, random: np.random.Generator, progress: Progress
+    clips: Clips,
+    body: Body,
+    random: np.random.Generator,
+    progress: Progress,
+    restage: Callable[[Floats, slice], Floats] = lambda poses, rows: poses,
 ) -> Floats:
-    """The features of one made-up take of each clip. Those marked `still` only hold a pose."""
+    """The features of one made-up take of each clip. `restage` may change some rows' poses first."""
     features = []
     for rows in clips.batches():
         progress(rows.start / len(clips))
-        poses = body.facing_forward(clips[rows].resampled(FRAMES), each_frame=False)
-        poses[still[rows]] = _stilled(poses[still[rows]], random)
-        features.append(describe(*_retake(poses, clips[rows].seconds, body, random), body))
+        batch = clips[rows]
+        amount = random.uniform(0.2, 2.0, len(batch))
+        poses = restage(body.facing_forward(batch.resampled(FRAMES), each_frame=False), rows)
+        poses = retake(poses, body, random, amount)
+        features.append(describe(poses, batch.seconds * np.exp(random.normal(0, 0.25 * amount)), body))
     return np.concatenate(features)
 
 
-def _retake(poses: Floats, seconds: Floats, body: Body, random: np.random.Generator) -> tuple[Floats, Floats]:
-    """`poses` and `seconds` at another tempo, size, heading and posture, with the markers put on anew."""
-    count = len(poses)
-    amount = random.uniform(0.2, 2.0, count)
+def retake(poses: Floats, body: Body, random: np.random.Generator, amount: Floats) -> Floats:
+    """`poses` at another size, heading and posture, with the markers put on anew.
+
+    `amount` says for each clip how different; 1 is about as much as two takes differ.
+    """
 
     def noise(deviation: float | list[float], *shape: int) -> Floats:
-        return (random.normal(0, deviation, (count, *shape)).T * amount).T.astype(np.float32)
+        return (random.normal(0, deviation, (len(poses), *shape)).T * amount).T.astype(np.float32)
 
     def turns(degrees: float | list[float]) -> Floats:
         return Rotation.from_rotvec(noise(degrees, 3), degrees=True).as_matrix().astype(np.float32)
@@ -70,13 +78,4 @@ def _retake(poses: Floats, seconds: Floats, body: Body, random: np.random.Genera
         turn[child] = turns(5) @ turn[parent]
         varied[child] = varied[parent] + swung(tracks[child] - tracks[parent]) @ turn[child]
     varied += noise(0.02 * body.size, len(tracks), 1, 3).swapaxes(0, 1)
-    return varied.transpose(1, 2, 0, 3), seconds * np.exp(noise(0.25))
-
-
-def _stilled(poses: Floats, random: np.random.Generator) -> Floats:
-    """Each clip holding one of its own poses, with a trace of its movement and a sensor's noise."""
-    count, frames = poses.shape[:2]
-    held = poses[np.arange(count), random.integers(frames, size=count)][:, None]
-    extent = poses.std(axis=1).max(axis=(1, 2)) + 1e-6
-    trace = np.minimum(random.exponential(1.0, count) / extent, 0.2)[:, None, None, None]
-    return (held + (poses - held) * trace + random.normal(0, 0.1, poses.shape)).astype(np.float32)
+    return varied.transpose(1, 2, 0, 3)

@@ -1,0 +1,1 @@
+"""Suggested labels, similar instances and recognition results."""
