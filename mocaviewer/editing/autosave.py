@@ -84,8 +84,9 @@ class Autosave:
 
     def close(self) -> None:
         """Whatever is unsaved stays on disk, to be offered back."""
-        self.flush()
+        self._hurry.set()
         self._writer.shutdown()
+        self._catch_up()
         for lock in self._locks.values():
             lock.release()
 

@@ -13,6 +13,8 @@ from mocaviewer.gui.settings import settings
 from mocaviewer.gui.theme import theme
 from mocaviewer.locations import RESOURCES
 
+_GL_RENDERER = 0x1F01
+
 
 @cache
 def application() -> QApplication:
@@ -42,12 +44,19 @@ def is_on_screen() -> bool:
 
 
 @cache
-def has_opengl() -> bool:
-    """Without usable OpenGL, a window that holds a vispy canvas goes black and nothing raises."""
+def opengl_renderer() -> str:
+    """What draws OpenGL, or "" if nothing usable does: a vispy canvas would then go black, and not raise."""
     if not is_on_screen():
-        return False
+        return ""
     context, surface = QOpenGLContext(), QOffscreenSurface()
     surface.create()
-    usable = context.create() and context.makeCurrent(surface) and context.format().version() >= (2, 1)
+    if not (context.create() and context.makeCurrent(surface)):
+        return ""
+    usable = context.format().version() >= (2, 1) and not context.isOpenGLES()
+    renderer = str(context.functions().glGetString(_GL_RENDERER))
     context.doneCurrent()
-    return bool(usable) and not context.isOpenGLES()
+    return renderer if usable else ""
+
+
+def has_opengl() -> bool:
+    return bool(opengl_renderer())

@@ -40,11 +40,15 @@ class Overview(QWidget):
             window.feed.cameras_changed,
         ):
             signal.connect(self._redraw)
-        theme.changed.connect(lambda: self.show_traces(self._traces))
+        theme.changed.connect(self._redraw_curve)
         window.playback.moved.connect(self._move_playhead)
 
     def show_traces(self, traces: list[Trace]) -> None:
-        self._traces, self._curve = traces, None
+        self._traces = traces
+        self._redraw_curve()
+
+    def _redraw_curve(self) -> None:
+        self._curve = None
         self._redraw()
 
     def _redraw(self) -> None:
@@ -112,7 +116,7 @@ class Overview(QWidget):
         painter.drawRect(QRectF(left, 0, max(2, right - left), _HEIGHT - 1))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.show_traces(self._traces)
+        self._redraw_curve()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._view.turn_wheel(event, self.width())

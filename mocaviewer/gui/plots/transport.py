@@ -52,12 +52,12 @@ class Transport(QWidget):
         self.sample.editingFinished.connect(
             lambda: self.sample.hasFocus() and window.plots.timeline.setFocus()
         )
-        self._icon = ""
+        self._icon = "play"
         self._playback.moved.connect(self._show_place)
         self._playback.changed.connect(self._show_playback)
         window.session.opened.connect(self._show_recording)
         window.session.markers_changed.connect(self._list_markers)
-        theme.changed.connect(lambda: commands["play"].setIcon(icon(self._icon or "play")))
+        theme.changed.connect(self._paint_icon)
 
     def type_sample(self) -> None:
         self._playback.pause()
@@ -84,7 +84,10 @@ class Transport(QWidget):
         self.speed.setCurrentIndex(SPEEDS.index(self._playback.clock.speed))
         if (name := "pause" if self._playback.playing else "play") != self._icon:
             self._icon = name
-            self._window.commands["play"].setIcon(icon(name))
+            self._paint_icon()
+
+    def _paint_icon(self) -> None:
+        self._window.commands["play"].setIcon(icon(self._icon))
 
     def _list_markers(self) -> None:
         session = self._window.session
