@@ -21,6 +21,8 @@ class Calibration:
     translation: Vector
     error: float | None = None
     """Root-mean-square reprojection error in pixels, where it is known."""
+    fisheye: bool = False
+    """Whether `distortion` is that of OpenCV's fisheye model."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Camera:
     calibration: Calibration | None = None
     keypoints: str = ""
     """Path of a file of 2D keypoints to draw over the video."""
+    clicks: tuple[tuple[int, str, float, float], ...] = ()
+    """The frame, marker and pixel of each click that `calibration` is fitted to."""
 
     def mocap_seconds(self, video_times: Floats) -> Floats:
         """When each frame was taken, on the markers' clock."""
