@@ -35,6 +35,7 @@ FEATURES: tuple[str, ...] = (
     "plots",
     "space",
     "recognition",
+    "experiment",
 )  # fmt: skip
 
 

@@ -1,0 +1,1 @@
+"""The similarity experiment: designing it, running it full screen, and its results."""
