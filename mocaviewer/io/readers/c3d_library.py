@@ -37,6 +37,8 @@ def _is_well_formed(head: Head) -> bool:
         and all(abs(record.group) in head.groups for record in head.records)
         # ezc3d takes a longer description for one of negative length, and reads gigabytes.
         and all(record.description_length < 128 for record in head.records)
+        # A lone character, which has no dimension, crashes it.
+        and all(record.shape or record.kind != TEXT for record in head.parameters.values())
         and all(math.prod(filter(None, record.shape)) < 2**16 for record in head.parameters.values())
     )
 

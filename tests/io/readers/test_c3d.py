@@ -4,7 +4,18 @@ import pytest
 import mocaviewer as mv
 from mocaviewer.errors import FileError
 from mocaviewer.io import c3d_encoding as encoding
-from mocaviewer.io.readers.c3d_head import BLOCK, DEC, INTEGER, INTEL, MIPS, REAL, Coding, Head
+from mocaviewer.io.readers.c3d_head import (
+    BLOCK,
+    DEC,
+    INTEGER,
+    INTEL,
+    MIPS,
+    REAL,
+    Coding,
+    Head,
+    Record,
+    read_head,
+)
 from mocaviewer.io.units import NeedsSettings
 from mocaviewer.model import Event
 from tests.marker_files import AS_Y_UP, NAMES, POSITIONS, save, write_c3d
@@ -55,6 +66,15 @@ def test_integer_frames_unsigned_analogs_and_header_events(tmp_path, processor):
     rec = mv.load(save(tmp_path, "a.c3d", encoding.encode(head) + frames))
     np.testing.assert_equal(rec.positions[:, 0], [[200, -200, 4], [np.nan] * 3])
     assert (rec.rate, rec.channels[0].values.tolist(), rec.events) == (50, [2, -8], [Event(1, "RHS")])
+
+
+@pytest.mark.parametrize("body", [b"\xff\0A\0", b"\x01\0\0\xc8" + b"long" * 50])
+def test_parameters_that_ezc3d_does_not_survive(tmp_path, body):
+    content = write_c3d(path := tmp_path / "a.c3d").read_bytes()
+    head = read_head(content, path)
+    head.records.append(Record(1, b"NOTE", body))
+    path.write_bytes(encoding.encode(head) + content[(head.word(9) - 1) * BLOCK :])
+    np.testing.assert_allclose(mv.load(path).positions, POSITIONS, atol=1e-3)
 
 
 def test_dec_floats():
