@@ -74,10 +74,15 @@ def _range(text: str) -> tuple[int, int]:
 
 
 def run(args: argparse.Namespace) -> int:
+    from mocaviewer.io.dataset import find_recordings
+
     if not (args.minima or args.maxima) and any(getattr(args, name) is not None for name in _SETTINGS):
         raise InputError("--min-spacing, --prominence and --smoothing need --minima or --maxima")
     if args.like and not args.like.exists():
         raise FileError(args.like, "no such file or folder")
+    if args.choose < 1:
+        raise InputError(f"--choose counts from 1, so it cannot be {args.choose}")
+    args.takes = find_recordings(args.like) if args.like and args.like.is_dir() else None
     if args.path.is_dir():
         return _run_on_folder(args)
     result = _handle(args, args.path, args.output)
@@ -161,11 +166,11 @@ def _propose(args: argparse.Namespace, rec: "Recording", path: Path) -> list["Pr
 
 def _model_for(args: argparse.Namespace, path: Path) -> "Recording":
     """`--like` itself, or the first other take of the same action with cuts in that folder."""
-    from mocaviewer.io.dataset import action_of, find_recordings
+    from mocaviewer.io.dataset import action_of
 
-    if not args.like.is_dir():
+    if args.takes is None:
         return load_recording(args, args.like)
-    for entry in find_recordings(args.like):
+    for entry in args.takes:
         if entry.action == action_of(path) and not entry.path.samefile(path):
             other = load_recording(args, entry.path)
             if other.instances:
@@ -182,7 +187,7 @@ def _save(
 
     if not proposals:
         raise InputError("nothing repeats, so nothing was saved")
-    if not 1 <= args.choose <= len(proposals):
+    if args.choose > len(proposals):
         raise InputError(f"--choose must be from 1 to {len(proposals)}, not {args.choose}")
     new = set(new_cuts(proposals[args.choose - 1], rec.cuts).cuts.tolist())
     index = rec.index.adding(new.intersection(args.examples or ())).adding(new, accepted=True)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mocaviewer.model import Floats, Ints
+from mocaviewer.model.arrays import runs
 from mocaviewer.segmentation.signals import TINY, distance_to_nearest, local_maxima, usual, windows
 
 SHORTEST = 0.4
@@ -47,7 +48,11 @@ class Candidates(NamedTuple):
 def find_candidates(signal: Floats, period: float) -> Candidates:
     """The maxima of `signal` that are the highest in their neighbourhood."""
     near, far = max(1, round(_NEIGHBOURHOOD * period)), max(2, round(period))
-    tops = local_maxima(signal)
+    # A perfectly flat rest, as in generated data, has no peak to begin or end a bout, so its ends do.
+    flats = runs(np.diff(signal) == 0)
+    outer = (flats[:, 0] == 0) | (flats[:, 1] == len(signal) - 1)
+    ends = flats[np.diff(flats)[:, 0] > np.where(outer, near, period)].ravel()
+    tops = np.union1d(local_maxima(signal), ends[(ends > 0) & (ends < len(signal) - 1)])
     if len(tops):
         bounds = np.clip(tops[:, None] + [-near, near + 1], 0, len(signal)).ravel()
         tops = tops[signal[tops] >= np.maximum.reduceat(np.append(signal, 0), bounds)[::2]]

@@ -21,7 +21,10 @@ _LONGEST, _RIVALRY = 2.4, 0.7
 _SMALL, _LARGE, _TEMPO_SLACK = 0.3, 3.0, 0.25
 # Scores: what shape decides, what it takes to be an instance, and the costs of a lesser peak and a break.
 _SHAPE_SHARE, _PASS_MARK, _OUTRANKED, _BREAK = 0.6, 0.3, 0.6, 0.6
-_PLAUSIBLE = 0.15
+# Likeness: of an instance whose peaks may outrank others, and, as a share of the usual, of a stray one.
+_PLAUSIBLE, _UNLIKE = 0.15, 0.4
+# Shares of the usual fall: that a peak needs on both sides, or on one if it has a rest on the other.
+_FAINT, _AT_REST = 0.05, 0.6
 _NO_CUTS = np.empty(0, dtype=np.int64)
 
 
@@ -59,7 +62,9 @@ def best_chain(
 ) -> Chain:
     """`fixed` cuts are part of the chain, and `models` are shapes of instances known to be right."""
     fall = found.usual_fall
-    found = found.where(np.maximum(found.before, found.after) > 0.02 * fall).including(fixed, route.period)
+    lesser, greater = np.sort([found.before, found.after], axis=0) / fall
+    found = found.where((lesser > _FAINT) | (greater > _AT_REST))
+    found = found.including(fixed, route.period)
     pairs = _Pairs(found, route, fixed)
     alike = None if models is None else likeness(pairs.shapes, models)
     # A few examples may be untypical, so their shapes only guide the first pass.
@@ -71,8 +76,9 @@ def best_chain(
     fall, size = (max(float(np.median(values)), TINY) for values in (falls, pairs.sizes[chosen]))
     starts, stops = pairs.starts[chosen], pairs.stops[chosen]
     tempo = np.interp(found.samples, (starts + stops) / 2, running_median(stops - starts))
-    scores = pairs.scores(_Expectation(tempo, fall, likeness(pairs.shapes, pairs.shapes[chosen]), size))
-    chosen = pairs.best(scores)
+    alike = likeness(pairs.shapes, pairs.shapes[chosen])
+    scores = pairs.scores(_Expectation(tempo, fall, alike, size))
+    chosen = pairs.trimmed(pairs.best(scores), alike)
     return Chain(pairs.starts[chosen], pairs.stops[chosen], scores[chosen], fall, size)
 
 
@@ -123,6 +129,14 @@ class _Pairs:
         outranked[spaced(self.found.samples, priority, _RIVALRY * expected.tempo)] = 0
         outranked[self.fixed] = 0
         return outranked
+
+    def trimmed(self, chosen: Ints, alike: Floats) -> Ints:
+        """Without the unlike instances at both ends, which are getting ready and putting away."""
+        if not len(chosen):
+            return chosen
+        vouched = self.fixed[self.first[chosen]] & self.fixed[self.last[chosen]]
+        good = np.flatnonzero(vouched | (alike[chosen] >= _UNLIKE * np.median(alike[chosen])))
+        return chosen[good[0] : good[-1] + 1] if len(good) else chosen
 
     def best(self, scores: Floats) -> Ints:
         """The pairs of the chain with the highest total."""

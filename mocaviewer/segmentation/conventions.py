@@ -55,7 +55,9 @@ class Convention:
         sides[0, np.searchsorted(cuts, chain.stops)] = sides[1, np.searchsorted(cuts, chain.starts)] = (
             chain.scores
         )
-        confidence = np.clip(sides, 0, 1).mean(axis=0) * self._sharpness(cuts, chain.fall)
+        # One or two instances resemble themselves, which shows little.
+        shown = min(1, len(chain.scores) / 3)
+        confidence = np.sqrt(np.clip(sides, 0, 1).mean(axis=0) * self._sharpness(cuts, chain.fall) * shown)
         return proposal_from(motion, cuts, confidence, self.words, self.kind, self.axis)
 
     def _sharpness(self, cuts: Ints, fall: float) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from mocaviewer.model import Floats, Ints
 from mocaviewer.segmentation.conventions import Convention, Verdicts
 from mocaviewer.segmentation.pattern import Pattern
-from mocaviewer.segmentation.signals import distance_to_nearest, local_maxima, spaced
+from mocaviewer.segmentation.signals import distance_to_nearest, local_maxima, spaced, windows
 from mocaviewer.segmentation.spacing import ADJACENT
 
 # How far a hand-placed cut is off, in periods, and how often one follows no rule at all.
@@ -14,6 +14,8 @@ _AIM, _STRAY = 0.035, 0.05
 _CAREFUL = 0.4
 # How often a cut is snapped to the very sample of a peak, and how often a lesser peak is taken.
 _SNAPPED, _LESSER = 0.5, 0.15
+# A top is flat where it stays within this share of the usual fall.
+_FLAT = 0.1
 
 
 def for_peaks(convention: Convention, verdicts: Verdicts) -> float:
@@ -26,10 +28,11 @@ def for_peaks(convention: Convention, verdicts: Verdicts) -> float:
     near = np.clip(np.searchsorted(found.samples, cuts)[:, None] + np.arange(-2, 2), 0, len(weights) - 1)
     distance = np.abs(found.samples[near] - cuts[:, None])
     odds = (weights[near] * (_aimed(distance, period) + _SNAPPED * period * (distance == 0))).max(axis=1)
-    # Even the smallest peak is not hit exactly by chance, unless noise makes peaks everywhere.
-    tops = local_maxima(convention.signal)
-    rivals = np.searchsorted(tops, cuts + period / 2) - np.searchsorted(tops, cuts - period / 2)
-    odds = np.maximum(odds, _SNAPPED * period * np.isin(cuts, tops) / np.maximum(rivals, 1))
+    # Even the least bump on a flat top is not hit exactly by chance, unless noise makes bumps everywhere.
+    signal, tops = convention.signal, local_maxima(convention.signal)
+    on_top = windows(signal, cuts, round(0.4 * period)).max(axis=1) - signal[cuts] < _FLAT * found.usual_fall
+    bumps = np.searchsorted(tops, cuts + period / 2) - np.searchsorted(tops, cuts - period / 2)
+    odds = np.maximum(odds, _SNAPPED * period * (on_top & np.isin(cuts, tops)) / np.maximum(bumps, 1))
     return _total(odds) - _refusals(found.samples[weights > 0.5], verdicts, period)
 
 

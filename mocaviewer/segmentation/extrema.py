@@ -13,7 +13,7 @@ from mocaviewer.segmentation.signals import TINY, peaks, smooth, spaced, usual
 _INSTANT_SMOOTHING_SECONDS = 0.02
 _SHORTEST_PRIMITIVE_SECONDS = 0.08
 # Speed has to dip by this share of the peaks on either side, and by this share of the usual speed.
-_LEAST_DIP, _LEAST_DEPTH = 0.2, 0.05
+_LEAST_DIP, _LEAST_DEPTH = 0.12, 0.05
 
 
 def propose_extrema(

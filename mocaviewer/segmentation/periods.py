@@ -13,6 +13,8 @@ CREDIBLE = 0.4
 """A weaker period is a multiple of a stronger one, or chance."""
 # At each level of detail, periods of this many steps are looked for.
 _FEWEST_STEPS, _MOST_STEPS = 6, 48
+# A slower rhythm above the strongest must have room for this many repeats.
+_FEWEST_GROUPS = 6
 
 
 class Period(NamedTuple):
@@ -42,9 +44,16 @@ def find_periods(motion: Motion) -> list[Period]:
         path, step = smooth(path, 1.7)[::2], step * 2
     distinct: list[Period] = []
     for period in sorted(found, key=lambda period: -period.strength):
+        if distinct and _is_echo(period.samples, distinct[0].samples, len(motion)):
+            continue
         if all(abs(np.log(period.samples / other.samples)) > 0.25 for other in distinct):
             distinct.append(period)
     return [Period(samples, strength / distinct[0].strength) for samples, strength in distinct]
+
+
+def _is_echo(period: float, strongest: float, sample_count: int) -> bool:
+    """Whether a slower rhythm is only every second repetition, or too rare to be more than chance."""
+    return abs(period / strongest - 2) < 0.15 or period > max(strongest, sample_count / _FEWEST_GROUPS)
 
 
 def _first_repeat(path: Floats) -> tuple[float, float, float]:

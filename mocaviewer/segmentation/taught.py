@@ -51,8 +51,14 @@ def _following(
     taught = Route(source, period)
     route = taught if motion is source else Route(motion, length)
     learnt = extremum_conventions(taught)
-    applied = learnt if motion is source else extremum_conventions(route)
-    options = [(evidence.for_peaks(a, lesson.verdicts), b) for a, b in zip(learnt, applied, strict=True)]
+    applied = {
+        (each.axis, each.kind): each for each in (learnt if motion is source else extremum_conventions(route))
+    }
+    options = [
+        (evidence.for_peaks(each, lesson.verdicts), applied[each.axis, each.kind])
+        for each in learnt
+        if (each.axis, each.kind) in applied
+    ]
     pattern = Pattern(taught, lesson.verdicts.cuts)
     matched = Convention(route, pattern.similarity(route), lesson.words, "pattern")
     options.append((evidence.for_pattern(pattern, lesson.verdicts, period), matched))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,22 +20,31 @@ _MOST_PERIODS = 3
 _FEW_BOUNDS = 8
 # A coordinate with less than this share of the widest one's swing is not worth watching.
 _NOTICEABLE = 0.2
-# People cut where the hand or foot comes down, and at the pose it rests in before and after a bout.
-_TOUCHDOWN, _FROM_REST = 1.2, 0.2
+# People cut where a hand or foot comes down, at minima sooner than maxima, and in the pose of rest.
+_TOUCHDOWN, _MINIMUM, _FROM_REST = 1.2, 1.07, 0.15
+# In a marker's least movements: a limb at rest sways this far, though never regularly.
+_SWAY = 3.0
+# The mean score of instances that plainly repeat.
+_REGULAR = 0.75
+
+
+class _Option(NamedTuple):
+    merit: float
+    proposal: Proposal
+    chain: Chain
 
 
 def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal], list[Proposal]]:
     """Conventions, best first; and the best of each other length and kind, to be offered in any case."""
     periods = [period for period in find_periods(motion) if period.strength >= CREDIBLE][:_MOST_PERIODS]
-    by_period = [list(_conventions_at(period, motion, verdicts)) for period in periods]
-    ranked = sorted((each for group in by_period for each in group), key=lambda each: -each[0])
-    leaders = [max(group, key=lambda each: each[0])[1] for group in by_period if group]
-    proposals = [proposal for _, proposal in ranked]
+    groups = [sorted(_options(period, motion, verdicts), key=lambda each: -each.merit) for period in periods]
+    best, *others = sorted(filter(None, groups), key=lambda group: -group[0].merit) or [[]]
+    proposals, leaders = [each.proposal for each in best], [group[0].proposal for group in others]
     rests = {each.kind: each for each in rest_proposals(motion)}
     if not (bounds := rests.get("starts and stops")):
         return proposals, leaders
     kinds: tuple[Kind, ...] = ("starts and stops", "rests")
-    if not proposals or _is_scene(proposals[0], bounds):
+    if not proposals or _is_scene(best[0].chain, bounds):
         return [rests[kind] for kind in kinds if kind in rests] + proposals[:1], []
     if 0.7 < len(bounds.cuts) / 2 / len(proposals[0].cuts) < 1.4:  # one movement in each instance
         kinds = ("starts", "stops", "rests")
@@ -43,28 +53,36 @@ def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal],
     return proposals, leaders + [rests[kind] for kind in kinds if kind in rests]
 
 
-def _is_scene(best: Proposal, starts_and_stops: Proposal) -> bool:
+def _is_scene(best: Chain, starts_and_stops: Proposal) -> bool:
     """Whether the best repetitions are poor, and few beside the separate movements."""
-    movements, instances = len(starts_and_stops.cuts) / 2, len(best.cuts) - 1
-    return bool(best.confidence.mean() < 0.7 and movements > 2.5 * instances)
+    return bool(best.scores.mean() < _REGULAR and len(starts_and_stops.cuts) / 2 > 1.5 * len(best.scores))
 
 
-def _conventions_at(period: Period, motion: Motion, verdicts: Verdicts) -> Iterator[tuple[float, Proposal]]:
+def _options(period: Period, motion: Motion, verdicts: Verdicts) -> Iterator[_Option]:
     chains = [(each, each.chain(verdicts)) for each in extremum_conventions(Route(motion, period.samples))]
-    chains = [
-        (each, chain) for each, chain in chains if len(chain.scores) and chain.size > motion.least_movement
-    ]
+    chains = [(each, chain) for each, chain in chains if _repeats(chain, motion)]
     widest = max((chain.fall for _, chain in chains), default=0)
+    twice = []
     for convention, chain in chains:
         swing = chain.fall / widest
-        merit = chain.explained * period.strength**0.2 * swing**0.1
+        merit = chain.explained * period.strength**0.2 * swing**0.05
         merit *= 1 - _FROM_REST * _unrest_at_ends(convention.route, chain)
-        if swing > _NOTICEABLE and (convention.axis, convention.kind) == (2, "minima"):
-            merit *= _TOUCHDOWN
-        yield merit, convention.proposal(chain)
+        if convention.kind == "minima":
+            merit *= _TOUCHDOWN if convention.axis in (2, None) and swing > _NOTICEABLE else _MINIMUM
+        yield _Option(merit, convention.proposal(chain), chain)
         if swing > _NOTICEABLE and _peaks_twice(convention, chain):
-            one_way = replace(convention, route=Route(motion, period.samples / 2))
-            yield 0.95 * merit, one_way.proposal(one_way.chain(verdicts))
+            twice.append((merit, convention))
+    if twice:
+        merit, convention = max(twice, key=lambda each: each[0])
+        one_way = replace(convention, route=Route(motion, period.samples / 2))
+        chain = one_way.chain(verdicts)
+        if _repeats(chain, motion):
+            yield _Option(merit, one_way.proposal(chain), chain)
+
+
+def _repeats(chain: Chain, motion: Motion) -> bool:
+    regular = len(chain.scores) >= 5 and chain.scores.mean() > _REGULAR
+    return bool(len(chain.scores) and chain.size > motion.least_movement * (1 if regular else _SWAY))
 
 
 def _unrest_at_ends(route: Route, chain: Chain) -> float:
