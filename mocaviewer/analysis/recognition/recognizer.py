@@ -16,6 +16,7 @@ from mocaviewer.analysis.recognition.lie import relative_geometry
 from mocaviewer.analysis.recognition.linear import Histograms, WarpedCurves, joint_positions
 from mocaviewer.analysis.recognition.motion import Motion
 from mocaviewer.analysis.recognition.others import Recordings, as_recordings
+from mocaviewer.analysis.recognition.stages import on_one_core
 from mocaviewer.errors import InputError
 from mocaviewer.model import Floats, Instance, Ints, Recording
 from mocaviewer.progress import Progress, no_progress
@@ -77,6 +78,7 @@ class Recognizer:
 
         save_recognizer(self, Path(path))
 
+    @on_one_core()
     def _classify(self, clips: Clips, progress: Progress) -> list[str]:
         best: list[int] = []
         for rows in clips.batches():
@@ -86,6 +88,7 @@ class Recognizer:
         return [self.classes[k] for k in best]
 
 
+@on_one_core()
 def train_recognizer(
     training: Recordings, *, method: str = DEFAULT_METHOD, progress: Progress = no_progress
 ) -> Recognizer:

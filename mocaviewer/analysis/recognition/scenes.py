@@ -19,7 +19,7 @@ from mocaviewer.analysis.recognition.sequences import (
     stretches,
     transitions,
 )
-from mocaviewer.analysis.recognition.stages import part
+from mocaviewer.analysis.recognition.stages import on_one_core, part
 from mocaviewer.errors import InputError
 from mocaviewer.model import Floats, Instance, Ints, Recording
 from mocaviewer.progress import Progress, no_progress
@@ -45,6 +45,7 @@ class SceneLabeller:
     `instances` holds each recording's instances with their classes, as `annotated_others` gives them.
     """
 
+    @on_one_core()
     def __init__(
         self,
         recordings: Sequence[Recording],
@@ -137,6 +138,7 @@ class SceneLabeller:
         surroundings = np.diff(around[cuts], axis=0) / np.diff(spans)
         return in_context((whole + _DOUBT / 2) * np.exp(surroundings / 2), self._chances)
 
+    @on_one_core()
     def _judge(self, model: Arrays, scene: Clips, spans: Ints, progress: Progress) -> Floats:
         clips, judged = replace(scene[np.zeros(len(spans), dtype=np.intp)], spans=spans), []
         for rows in clips.batches():

@@ -9,7 +9,7 @@ from mocaviewer.analysis.recognition.classes import single_action
 from mocaviewer.analysis.recognition.clips import clips_of
 from mocaviewer.analysis.recognition.features import describe_clips
 from mocaviewer.analysis.recognition.others import Recordings, as_recordings, comparable
-from mocaviewer.analysis.recognition.stages import part
+from mocaviewer.analysis.recognition.stages import on_one_core, part
 from mocaviewer.analysis.recognition.variations import describe_retakes, recut
 from mocaviewer.errors import InputError
 from mocaviewer.model import Floats, Recording
@@ -34,6 +34,7 @@ class Match:
 class SimilarityIndex:
     """Places every instance so that what differs between takes of one movement counts least."""
 
+    @on_one_core()
     def __init__(self, recordings: list[Recording], progress: Progress = no_progress) -> None:
         self._recordings, self._body = recordings, body_of(recordings)
         clips = clips_of(recordings, [rec.instances for rec in recordings], self._body.markers)

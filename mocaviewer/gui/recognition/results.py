@@ -32,7 +32,7 @@ class RecognitionPanel(QWidget):
             self.method.addItem(name)
             self.method.setItemData(self.method.count() - 1, words, Qt.ItemDataRole.ToolTipRole)
         self.run = button("Run", self._evaluate)
-        self._saving = button("Save Picture…", self._save_picture), button("Save Model…", self._save_model)
+        self.saving = button("Save Picture…", self._save_picture), button("Save Model…", self._save_model)
         self.matrix, self.list, self._caption = ConfusionView(), QListWidget(), label(wrap=True)
         self.hint, self.notes = hint(), label(quiet=True, wrap=True)
         self.list.setAlternatingRowColors(True)
@@ -43,7 +43,7 @@ class RecognitionPanel(QWidget):
         self._results.addWidget(side)
         self._results.setStretchFactor(0, 1)
         choices = label("Train on"), self.training, label("Test on"), self.test, label("Method"), self.method
-        layout = column(row(*choices, self.run, STRETCH, *self._saving), margin=6)
+        layout = column(row(*choices, self.run, STRETCH, *self.saving), margin=6)
         layout.addWidget(self._results, 1)
         layout.addWidget(self.hint, 1)
         layout.addWidget(self.notes)
@@ -105,7 +105,7 @@ class RecognitionPanel(QWidget):
         self.notes.setVisible(bool(notes))
         self._results.setVisible(evaluation is not None)
         self.hint.setVisible(evaluation is None)
-        for each in self._saving:
+        for each in self.saving:
             each.setEnabled(evaluation is not None)
 
     def _list_instances(self) -> None:
@@ -147,4 +147,4 @@ def _sentence(text: str) -> str:
 
 
 def show(window: Window) -> None:
-    window.panels.show("Recognition", lambda: RecognitionPanel(window), floating=QSize(980, 720))
+    window.panels.show("Recognition", lambda: RecognitionPanel(window), floating=QSize(900, 600))

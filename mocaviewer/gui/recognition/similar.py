@@ -27,8 +27,8 @@ class SimilarPanel(QWidget):
         self.matches: list[Match] = []
         self.caption, self._hint = label(wrap=True), hint()
         self.elsewhere = QCheckBox("Other recordings only")
-        self._back = button("Back", self._go_back)
-        self._back.setToolTip("Go back to the instance that was searched for")
+        self.back = button("Back", self._go_back)
+        self.back.setToolTip("Go back to the instance that was searched for")
         self._model = QStandardItemModel(self)
         self._model.setHorizontalHeaderLabels(["Recording", "#", "Label", "Alike"])
         self.table = plain_table(self._model)
@@ -38,7 +38,7 @@ class SimilarPanel(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for stretched in (0, 2):
             header.setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
-        layout = column(self.caption, row(self.elsewhere, STRETCH, self._back), margin=4, spacing=4)
+        layout = column(self.caption, row(self.elsewhere, STRETCH, self.back), margin=4, spacing=4)
         layout.addWidget(self.table, 1)
         layout.addWidget(self._hint, 1)
         self.setLayout(layout)
@@ -64,6 +64,8 @@ class SimilarPanel(QWidget):
             )
             self._list()
 
+        self._forget()
+        self._hint.setText("The instances will be listed here.")
         self._window.jobs.run("Finding similar instances", index, found, key="similar")
 
     def _forget(self) -> None:
@@ -86,7 +88,7 @@ class SimilarPanel(QWidget):
             self._model.appendRow(cells)
         self.table.scrollToTop()
         self.table.setVisible(bool(self.matches))
-        self._back.setEnabled(self._search is not None)
+        self.back.setEnabled(self._search is not None)
         self._hint.setVisible(not self.matches)
         self._hint.setText(
             "There is no other instance with these markers."
