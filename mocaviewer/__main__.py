@@ -1,4 +1,9 @@
+import multiprocessing
+import sys
+
 from mocaviewer.cli.main import main
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    # In the application bundle, a worker process starts as this same program.
+    multiprocessing.freeze_support()
+    sys.exit(main())

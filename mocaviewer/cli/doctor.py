@@ -100,9 +100,9 @@ def _window() -> Iterator[Result]:
 def _packages() -> Iterator[Result]:
     for module, package in _PACKAGES.items():
         try:
-            yield Result(package, "ok", str(getattr(import_module(module), "__version__", "present")))
+            yield Result(module, "ok", str(getattr(import_module(module), "__version__", "present")))
         except (ImportError, OSError) as error:
-            yield Result(package, "problem", str(error), f"pip install --force-reinstall {package}")
+            yield Result(module, "problem", str(error), f"pip install --force-reinstall {package}")
 
 
 def _codecs() -> Iterator[Result]:

@@ -24,9 +24,9 @@ def application() -> QApplication:
     # Without shared contexts, floating a dock blanks its OpenGL canvas.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
-    # Drawing off screen, Qt warns of each thing that only a window manager could do.
-    if display.platforms() == "offscreen":
-        QLoggingCategory.setFilterRules("default.warning=false")
+    # Qt blames a missing library for any dead display, and off screen it warns of all it cannot do there.
+    off_screen = display.platforms() == "offscreen"
+    QLoggingCategory.setFilterRules("qt.qpa.plugin=false" + "\ndefault.warning=false" * off_screen)
     app = QApplication(["mocaviewer", "-platform", display.platforms(), "-style", "Fusion"])
     app.setApplicationName("mocaviewer")
     app.setApplicationVersion(__version__)

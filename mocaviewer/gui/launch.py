@@ -56,17 +56,21 @@ def _render(window: Window, target: Path, errors: list[Exception]) -> None:
     window.resize(*_SCREENSHOT_SIZE)
     window.panels.reset()
     window.show()
-    loop, calm = QEventLoop(), 0
-    while calm < 3:
-        QTimer.singleShot(20, loop.quit)
-        loop.exec()
-        calm = calm + 1 if window.idle else 0
+    wait_until_idle(window)
     try:
         if errors:
             raise errors[0]
         save_picture(window, target)
     finally:
         window.shut_down(discard=True)
+
+
+def wait_until_idle(window: Window) -> None:
+    loop, calm = QEventLoop(), 0
+    while calm < 3:
+        QTimer.singleShot(20, loop.quit)
+        loop.exec()
+        calm = calm + 1 if window.idle else 0
 
 
 def save_picture(widget: QWidget, target: Path) -> None:

@@ -68,7 +68,8 @@ def test_a_modifier_bypasses_the_snap_and_the_scissors_can_be_put_down(app):
 
 def test_extra_presses_in_a_review_never_remove_a_cut(app):
     app.show("mixing_test")
-    app.press("P", "Return", "Return")
+    app.press("P")
+    app.press("Return", "Return")
     kept = app.cuts
     app.press(*["Del"] * 40)
     assert (app.cuts, app.proposed, len(kept)) == (kept, [], 2)
@@ -88,7 +89,8 @@ def test_undo_takes_back_a_rejection_and_an_acceptance(app):
 
 def test_least_certain_and_other_ways(app):
     app.show("mixing_test")
-    app.press("P", "U")
+    app.press("P")
+    app.press("U")
     assert app.sample == min(app.window.reviewer.open, key=lambda each: each.confidence).sample
     first = app.proposed
     app.press("N")

@@ -93,12 +93,17 @@ class Mouse:
             stop += cutting.shift_selection(window, self._target(moved, row_of=grabbed_at)[0] - stop, gesture)
             window.playback.seek(stop, dragging=True)
 
+        def click(released: QMouseEvent) -> None:
+            if released.modifiers() & Modifier.ControlModifier:
+                session.select(before ^ {stop}, session.span)
+                return
+            session.select([stop], session.span)
+            # A click on the curves means "cut here", also where a proposal got there first.
+            if self._would_add(grabbed_at) and stop not in session.tier.cuts:
+                window.reviewer.accept([each for each in window.reviewer.open if each.sample == stop])
+
         grabbed_at = QPointF(event.position())
-        toggles = event.modifiers() & Modifier.ControlModifier
-        self._drag, self._click = (
-            drag,
-            lambda e: session.select(before ^ {stop} if toggles else [stop], session.span),
-        )
+        self._drag, self._click = drag, click
 
     def _add_cut(self, event: QMouseEvent) -> None:
         sample = self._target(event)[0]

@@ -1,0 +1,95 @@
+"""The real window on a 1920×1080 display, for the benchmarks that time it."""
+
+import atexit
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from mocaviewer.gui.application import application
+from mocaviewer.gui.launch import wait_until_idle
+from mocaviewer.gui.window import Window
+
+
+@cache
+def scratch() -> Path:
+    """A folder for inputs and settings. On Linux this also starts a virtual display."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    os.environ["MOCAVIEWER_HOME"] = str(folder / "home")
+    if sys.platform == "linux":
+        from pyvirtualdisplay import Display
+
+        atexit.register(Display(size=(1920, 1080)).start().stop)
+    return folder
+
+
+@cache
+def three_camera_moca(data: Path) -> Path:
+    """A copy of MoCA in which both dish takes have the one shared video as all three cameras."""
+    folder = shutil.copytree(data / "moca", scratch() / "moca", copy_function=shutil.copyfile)
+    source = data / "moca/data/video/test/DISH_TE_1.avi"
+    for each in (folder, *filter(Path.is_dir, folder.rglob("*"))):
+        each.chmod(0o755)
+    for name in (f"DISH_{take}_{view}.avi" for take in ("TE", "TR") for view in range(3)):
+        shutil.copyfile(source, folder / "data/video/test" / name)
+    return folder
+
+
+@contextmanager
+def window_on(path: Path) -> Iterator[Window]:
+    scratch()
+    application()
+    window = Window()
+    window.setGeometry(0, 0, 1920, 1080)
+    window.panels.reset()
+    window.show()
+    window.open(path)
+    wait_until_idle(window)
+    try:
+        yield window
+    finally:
+        window.shut_down(discard=True)
+        window.hide()
+        window.deleteLater()
+
+
+def idle_for(seconds: float) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def time_until(act: Callable[[], object], finished: Callable[[], object]) -> float:
+    """Seconds from `act` until `finished`, with the window running meanwhile."""
+    start = time.perf_counter()
+    act()
+    while not finished():
+        application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    return time.perf_counter() - start
+
+
+class Painted:
+    """Notes when each camera pane really paints each frame."""
+
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self.log: list[tuple[float, int, int | None]] = []
+        self._now: dict[int, int | None] = {}
+        window.cameras.overlays.append(lambda painter, pane: self._note(pane.camera, pane.frame))
+
+    def _note(self, camera: int, frame: int | None) -> None:
+        self._now[camera] = frame
+        self.log.append((time.perf_counter(), camera, frame))
+
+    def current(self) -> bool:
+        """Whether every camera has painted the playhead's frame."""
+        wanted = self._window.feed.timemap.frames_at(self._window.playback.sample)
+        return all(frame is None or self._now.get(camera) == frame for camera, frame in enumerate(wanted))
