@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from mocaviewer.analysis.recognition.scenes import suggest_labels as suggest_labels
     from mocaviewer.analysis.recognition.similar import find_similar as find_similar
     from mocaviewer.analysis.recognition.storage import load_recognizer as load_recognizer
+    from mocaviewer.analysis.sync.matching import find_sync as find_sync
+    from mocaviewer.analysis.sync.profile import propose_cuts as propose_cuts
     from mocaviewer.errors import MocaviewerError as MocaviewerError
     from mocaviewer.exporting import export as export
     from mocaviewer.io.instances import load_action as load_action
@@ -16,7 +18,6 @@ if TYPE_CHECKING:
     from mocaviewer.io.loading import load as load
     from mocaviewer.io.saving import save as save
     from mocaviewer.model import Recording as Recording
-    from mocaviewer.segmentation import propose_cuts as propose_cuts
     from mocaviewer.video import open_video as open_video
 
 __version__ = "0.1.0"
@@ -27,12 +28,13 @@ _HOMES = {
     "Recording": "model",
     "export": "exporting",
     "find_similar": "analysis.recognition.similar",
+    "find_sync": "analysis.sync.matching",
     "load": "io.loading",
     "load_action": "io.instances",
     "load_dataset": "io.instances",
     "load_recognizer": "analysis.recognition.storage",
     "open_video": "video",
-    "propose_cuts": "segmentation",
+    "propose_cuts": "analysis.sync.profile",
     "save": "io.saving",
     "segment_action": "io.instances",
     "suggest_labels": "analysis.recognition.scenes",

@@ -8,3 +8,8 @@ Progress = Callable[[float], None]
 
 def no_progress(fraction: float) -> None:
     """The default for callers that do not watch."""
+
+
+def share_of(progress: Progress, step: int, steps: int) -> Progress:
+    """The progress of one of several equal steps, counted from 0."""
+    return lambda fraction: progress((step + fraction) / steps)

@@ -19,6 +19,7 @@ COMMANDS = {
     "export": "write cuts, instances, clips or a copy in another format",
     "stats": "compute statistics per action",
     "sync": "find each video's offset from its motion",
+    "overlay": "calibrate cameras and measure 2D keypoints against the markers",
     "agree": "measure how well annotators agree",
     "team": "import annotations, rename labels, check submissions",
     "recognize": "train and test action recognition",

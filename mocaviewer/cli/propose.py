@@ -147,7 +147,9 @@ def _handle(args: argparse.Namespace, path: Path, output: Path | None) -> dict[s
 
 def _propose(args: argparse.Namespace, rec: "Recording", path: Path) -> list["Proposal"]:
     from mocaviewer import segmentation
+    from mocaviewer.analysis.sync.profile import propose_cuts, with_motion_profile
 
+    rec = with_motion_profile(rec, terminal_progress("measuring the video's motion"))
     where = {"marker": args.marker, "within": args.range}
     if args.dynamic_instants:
         return [segmentation.propose_dynamic_instants(rec, **where)]
@@ -161,7 +163,7 @@ def _propose(args: argparse.Namespace, rec: "Recording", path: Path) -> list["Pr
     if examples and max(examples) >= rec.sample_count:
         raise InputError(f"the example {max(examples) + 1} lies past the last sample, {rec.sample_count}")
     like = args.like and _model_for(args, path)
-    return segmentation.propose_cuts(rec, examples=examples, like=like, **where)
+    return propose_cuts(rec, examples=examples, like=like, **where)
 
 
 def _model_for(args: argparse.Namespace, path: Path) -> "Recording":

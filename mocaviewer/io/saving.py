@@ -84,6 +84,16 @@ def remember_reading(rec: Recording, source: Path) -> None:
         sidecar.write_work(path, (annotation, setup), source)
 
 
+def save_cameras(rec: Recording, annotator: str = "") -> None:
+    """Store the cameras and how the recording was read. Its source and its annotation stay as they are."""
+    assert rec.path
+    path, own = sidecar.work_path(rec.path, annotator), rec.setup
+    with locked(rec.path):
+        annotation, setup = sidecar.read_work(path, rec.path) or (rec.annotation, Setup())
+        setup = replace(setup, cameras=own.cameras, rate=own.rate, units=own.units, up=own.up)
+        sidecar.write_work(path, (annotation, setup), rec.path)
+
+
 def restore_original(source: Path) -> None:
     """Put back the `.mat` as it was before the first save, keeping a copy of what that replaces."""
     path = sidecar.work_path(source)

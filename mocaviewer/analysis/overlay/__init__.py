@@ -1,0 +1,1 @@
+"""Camera geometry: markers projected into a video, and keypoints measured against them."""

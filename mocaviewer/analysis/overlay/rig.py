@@ -1,0 +1,124 @@
+"""Fit a file of calibrations to a recording: which is whose video, and the unit and axes it leaves unsaid."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from mocaviewer.analysis.overlay.projection import from_camera, in_picture, project, zoom_to
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.io.calibration import read_calibrations
+from mocaviewer.io.loading import with_videos
+from mocaviewer.io.units import to_millimetres, to_z_up
+from mocaviewer.model import Calibration, Floats, Recording
+from mocaviewer.segmentation.signals import spread_out
+from mocaviewer.video import open_video
+from mocaviewer.video.suffixes import VIDEO_SUFFIXES
+
+UNITS, UP_AXES = ("m", "mm", "cm"), ("z", "y", "x")
+_GLIMPSES = 200
+# Markers that span less of a picture are a speck: the cameras were put a thousand times too far away.
+_LEAST_SPAN = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """A file's calibrations as written. `names` holds the one for each of the recording's cameras, or ""."""
+
+    path: Path
+    calibrations: Mapping[str, Calibration]
+    names: tuple[str, ...]
+    units: str
+    up: str
+
+    def calibration(self, name: str) -> Calibration:
+        """For the recording's millimetres and Z up."""
+        import cv2
+
+        given = self.calibrations[name]
+        turn = to_z_up(cv2.Rodrigues(np.array(given.rotation))[0], self.up)
+        shift = to_millimetres(np.array(given.translation), self.units)
+        rotation = cv2.Rodrigues(turn)[0].ravel()
+        return replace(given, rotation=tuple(rotation.tolist()), translation=tuple(shift.tolist()))
+
+
+def read_rig(rec: Recording, path: Path) -> tuple[Recording, Rig]:
+    """The best guess. A recording without videos gets those nearby that bear the cameras' names."""
+    if not rec.marker_names:
+        raise InputError(f"{rec.name} has no markers to draw")
+    calibrations = read_calibrations(path)
+    if not rec.cameras and rec.path:
+        rec = with_videos(rec, _videos_near((rec.path.parent, path.parent), calibrations))
+    if not rec.cameras:
+        raise InputError(f"{rec.name} has no video; attach those of {', '.join(calibrations)} first")
+    names = tuple(_name_for((Path(c.path).stem, c.name), calibrations) for c in rec.cameras)
+    if not any(names) and len(names) == len(calibrations):
+        names = tuple(calibrations)
+    rigs = (Rig(path, calibrations, names, units, up) for up, units in product(UP_AXES, UNITS))
+    return rec, max(rigs, key=lambda rig: _plausibility(rec, rig))
+
+
+def calibrated(rec: Recording, rig: Rig) -> Recording:
+    if not any(rig.names):
+        raise FileError(
+            rig.path, f"no video is named after one of its cameras, {', '.join(rig.calibrations)}"
+        )
+    for k, name in enumerate(rig.names):
+        if not name:
+            continue
+        camera = replace(rec.cameras[k], calibration=rig.calibration(name), clicks=())
+        try:
+            with open_video(camera.path) as video:
+                zoom_to(rig.calibrations[name], video.size)
+        except InputError as error:
+            raise FileError(rig.path, f"{name} does not suit {Path(camera.path).name}: {error}") from error
+        rec = rec.with_camera(k, camera)
+    return rec
+
+
+def share_in_view(rec: Recording, calibration: Calibration) -> float:
+    """The share of the markers, over the whole recording, that falls inside the picture."""
+    return float(in_picture(project(calibration, _glimpses(rec)), calibration.size).mean())
+
+
+def _glimpses(rec: Recording) -> Floats:
+    points = rec.positions[spread_out(rec.sample_count, _GLIMPSES)].reshape(-1, 3)
+    seen = points[np.isfinite(points[:, 0])]
+    return seen if len(seen) else points
+
+
+def _plausibility(rec: Recording, rig: Rig) -> float:
+    """Cameras are aimed at the markers and let them fill the picture. Most stand upright, and most files are Z up."""
+    points, scores = _glimpses(rec), []
+    for calibration in map(rig.calibration, filter(None, rig.names) if any(rig.names) else rig.calibrations):
+        pixels = project(calibration, points)
+        inside = in_picture(pixels, calibration.size)
+        span = np.ptp(pixels[inside], axis=0).max() / max(calibration.size) if inside.any() else 0.0
+        upright = -np.diff(from_camera(calibration, np.array([[0.0, 0, 0], [0, 0, 1]]))[:, 1])[0]
+        scores.append((inside.mean() + 0.3 * min(span, 0.5) + 0.1 * upright) * (span > _LEAST_SPAN))
+    return float(np.mean(scores)) + 0.05 * (rig.up == "z")
+
+
+def _key(name: str) -> str:
+    """Alike for cam_01, Cam1 and cam-001."""
+    return " ".join(word.lstrip("0") or "0" for word in re.findall(r"[^\W\d_]+|\d+", name.casefold()))
+
+
+def _name_for(titles: Sequence[str], names: Iterable[str]) -> str:
+    """The one name that a title equals or, as in trial1-camA, ends with."""
+    endings = {name: re.compile(rf"(^| |cam){re.escape(_key(name))}$") for name in names}
+    found = [name for name, ending in endings.items() if any(ending.search(_key(title)) for title in titles)]
+    return found[0] if len(found) == 1 else ""
+
+
+def _videos_near(folders: Sequence[Path], names: Iterable[str]) -> list[Path]:
+    """Pose2Sim keeps videos in a folder beside that of the markers. Several takes in one folder are no answer."""
+    for folder in (folders[0], folders[0].parent / "videos", *folders[1:]):
+        files = sorted(file for file in folder.glob("*") if file.suffix.lower() in VIDEO_SUFFIXES)
+        named = {file: name for file in files if (name := _name_for([file.stem], names))}
+        if named and len(set(named.values())) == len(named):
+            return list(named)
+    return []

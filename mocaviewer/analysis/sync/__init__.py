@@ -1,0 +1,1 @@
+"""Placing videos on the markers' clock: by hand, and from their motion."""

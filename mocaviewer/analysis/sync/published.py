@@ -1,0 +1,74 @@
+"""Put the sync of recordings into MoCA's `synch_index.csv`, which holds much less."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.io import moca
+from mocaviewer.io.sync_table import Pairs, read_sync_table, write_sync_table
+from mocaviewer.model import Camera, Floats, Recording
+from mocaviewer.video import open_video
+
+# Seconds. Less is rounding, not loss.
+_NEGLIGIBLE = 0.006
+
+
+def camera_named(rec: Recording, wanted: str) -> int:
+    """The position of the camera with this name, or with this number from 1."""
+    names = [camera.name for camera in rec.cameras]
+    for k, name in enumerate(names):
+        if wanted.casefold() in (name.casefold(), str(k + 1)):
+            return k
+    raise InputError(f'{rec.name} has no camera "{wanted}"; it has {", ".join(names) or "none"}')
+
+
+def export_sync_table(chosen: Sequence[tuple[Recording, int]], output: Path) -> list[str]:
+    """Write a copy of the dataset's table with a new pair for each recording, from the camera given.
+
+    Returns what the table could not hold, in words. The dataset's own table is never replaced.
+    """
+    pairs: Pairs = {}
+    for table in dict.fromkeys(moca.find_sync_table(rec.path) for rec, _ in chosen if rec.path):
+        if table and output.exists() and output.samefile(table):
+            raise FileError(output, "is the dataset's own table; write the copy elsewhere")
+        pairs |= read_sync_table(table) if table else {}
+    losses = []
+    for rec, position in chosen:
+        take, camera = moca.take_of(rec.name), rec.cameras[position]
+        if take is None:
+            raise InputError(
+                f"the table has no place for {rec.name}, which is not named like dish_tr or Scene1"
+            )
+        with open_video(camera.path) as video:
+            pair, error = _best_pair(rec, camera.mocap_seconds(video.times))
+        for split in ("training", "test") if take.action.startswith("scene") else (take.split,):
+            pairs[take.action, split] = pair
+        losses += [f"{rec.name}: {loss}" for loss in _losses(rec, camera, error)]
+    write_sync_table(output, pairs)
+    return losses
+
+
+def _best_pair(rec: Recording, seconds: Floats) -> tuple[tuple[int, int], float]:
+    """The (sample, frame) that the table's fixed rates place best, and the worst error it leaves."""
+    samples = np.round(seconds * rec.rate)
+    inside = np.flatnonzero((samples >= 0) & (samples < rec.sample_count))
+    if not len(inside):
+        raise InputError(f"the video of {rec.name} lies wholly outside its samples")
+    true, stated = seconds[inside] - inside / moca.FPS, samples[inside] / rec.rate - inside / moca.FPS
+    errors = np.maximum(stated - true.min(), true.max() - stated)
+    best = int(errors.round(6).argmin())
+    return (int(samples[inside[best]]), int(inside[best])), float(errors[best])
+
+
+def _losses(rec: Recording, camera: Camera, error: float) -> list[str]:
+    losses = []
+    if error > _NEGLIGIBLE:
+        losses.append(f"the table has no drift, so frames of {camera.name} are up to {error:.3f} s off.")
+    for other in rec.cameras:
+        if abs(apart := other.offset - camera.offset) > _NEGLIGIBLE:
+            losses.append(f"{other.name} loses its own offset, {apart:+.3f} s from that of {camera.name}.")
+        elif abs(other.pace - camera.pace) * rec.duration > 2 * _NEGLIGIBLE:
+            losses.append(f"{other.name} loses its own drift.")
+    return losses

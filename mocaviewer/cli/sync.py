@@ -1,0 +1,157 @@
+"""`mocaviewer sync`: find each video's offset from its motion, for a recording or a folder."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mocaviewer.cli.options import add_recording_options, load_recording
+from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
+from mocaviewer.errors import FileError, InputError, MocaviewerError
+from mocaviewer.progress import Progress, share_of
+
+if TYPE_CHECKING:
+    from mocaviewer.analysis.sync.matching import Match
+    from mocaviewer.model import Camera, Recording
+
+Result = dict[str, Any]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a recording or a folder")
+    saving = parser.add_argument_group("saving (by default nothing is changed)")
+    saving.add_argument("--save", action="store_true", help="keep the sync of the cameras that matched")
+    saving.add_argument(
+        "--no-drift", action="store_true", help="keep the offset alone, even if the clocks drift"
+    )
+    saving.add_argument("--table", type=Path, metavar="OUT.csv", help="write a copy of synch_index.csv")
+    saving.add_argument("--camera", metavar="NAME", help="the camera for --table (default: the surest)")
+    saving.add_argument(
+        "--as-saved", action="store_true", help="write --table from the saved sync; match nothing"
+    )
+    saving.add_argument("--overwrite", action="store_true", help="let --table replace an existing file")
+    add_json_option(parser)
+    add_recording_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from mocaviewer.analysis.sync.published import export_sync_table
+    from mocaviewer.io.dataset import find_recordings
+
+    _check(args)
+    entries, progress, folder = find_recordings(args.path), terminal_progress("matching"), args.path.is_dir()
+    results, errors, chosen = [], [], []
+    for done, entry in enumerate(entries):
+        try:
+            rec = load_recording(args, entry.path)
+            if not rec.cameras and not folder:
+                raise InputError("has no video; name one with --video")
+            if rec.cameras:
+                rec, result, camera = _handle(args, rec, share_of(progress, done, len(entries)))
+                results.append(result)
+                chosen.append((rec, camera))
+                errors += result["errors"]
+        except (MocaviewerError, OSError) as error:
+            named = FileError(entry.path, str(error)) if isinstance(error, InputError) else error
+            if not folder:
+                raise named from None
+            errors.append({"path": entry.path, "message": str(named)})
+    progress(1.0)
+    if not results and not errors:
+        raise FileError(args.path, "no recording here has a video")
+    for failure in errors:
+        warn(failure["message"])
+    lost = export_sync_table(chosen, args.table) if args.table and chosen else []
+    if args.json:
+        cameras = [camera for result in results for camera in result["cameras"]]
+        whole = {"cameras": cameras, "errors": errors} if folder else results[0]
+        print_json(whole | {"table": args.table if chosen else None, "lost": lost})
+    else:
+        _print(args, [camera for result in results for camera in result["cameras"]])
+        if args.table and chosen:
+            print(f"Wrote {args.table}.", *(lost or ["Nothing was lost."]), sep="\n")
+    return 1 if errors else 0
+
+
+def _check(args: argparse.Namespace) -> None:
+    if args.video and args.path.is_dir():
+        raise InputError("--video belongs to one recording, not to a folder")
+    if (args.camera or args.as_saved) and not args.table:
+        raise InputError("--camera and --as-saved need --table")
+    if args.table and args.table.exists() and not args.overwrite:
+        raise FileError(args.table, "exists; use --overwrite to replace it")
+
+
+def _handle(
+    args: argparse.Namespace, rec: "Recording", progress: Progress
+) -> tuple["Recording", Result, int]:
+    """The recording with the sync that was found, what to print, and the camera for the table."""
+    from mocaviewer.analysis.sync.matching import match_cameras, trusted_timings
+    from mocaviewer.analysis.sync.published import camera_named
+    from mocaviewer.analysis.sync.timing import frame_times, retimed, share_a_clock
+    from mocaviewer.io.saving import save_cameras
+
+    wanted = camera_named(rec, args.camera) if args.camera else None
+    matches, failures = ({}, {}) if args.as_saved else match_cameras(rec, progress)
+    if failures and not matches:
+        raise next(iter(failures.values()))
+    timings = trusted_timings(matches, drift=not args.no_drift)
+    synced = rec
+    if timings and (args.save or args.table):
+        synced = retimed(rec, frame_times(rec), timings, together=share_a_clock(rec))
+    if timings and args.save:
+        save_cameras(synced, args.annotator)
+    cameras = [
+        _described(rec, rec.cameras[k], match) | {"saved": args.save and synced.cameras[k] != rec.cameras[k]}
+        for k, match in matches.items()
+    ]
+    errors = [{"path": error.path, "message": str(error)} for error in failures.values()]
+    result = {"recording": rec.name, "path": rec.path, "cameras": cameras, "errors": errors}
+    return synced, result, next(iter(timings), 0) if wanted is None else wanted
+
+
+def _described(rec: "Recording", camera: "Camera", match: "Match") -> Result:
+    drift = match.drift
+    return {
+        "recording": rec.name,
+        "camera": camera.name,
+        "video": camera.path,
+        "offset": round(match.offset, 4),
+        "confidence": round(match.confidence, 3),
+        "verdict": match.verdict,
+        "message": match.message,
+        "drift": {"offset": round(drift.offset, 4), "pace": round(drift.pace, 6)} if drift else None,
+        "alternatives": [round(each.offset, 4) for each in match.candidates[1:]],
+        "current_offset": round(camera.offset, 4),
+    }
+
+
+def _print(args: argparse.Namespace, cameras: list[Result]) -> None:
+    if not cameras:
+        return
+    rows = (
+        [
+            c["recording"],
+            Path(c["video"]).name,
+            *(f"{c[key]:7.3f}" for key in ("current_offset", "offset")),
+            c["confidence"],
+            c["verdict"],
+        ]
+        for c in cameras
+    )
+    print_table(("recording", "video", "now (s)", "found (s)", "confidence", "verdict"), rows)
+    print()
+    for camera in cameras:
+        notes = [] if camera["verdict"] == "matched" else [camera["message"]]
+        if camera["alternatives"]:
+            notes.append(f"Also possible: {', '.join(f'{each:.3f}' for each in camera['alternatives'])} s.")
+        if camera["verdict"] == "matched" and (drift := camera["drift"]):
+            notes.append(
+                f"The clocks drift by {drift['pace'] - 1:+.2%}. Corrected for that, the first frame is at {drift['offset']:.3f} s."
+            )
+        if notes:
+            print(f"{Path(camera['video']).name}:", *notes)
+    saved = sum(camera["saved"] for camera in cameras)
+    if args.save:
+        print(f"Saved a new sync for {saved} of {len(cameras)} videos.")
+    elif any(camera["verdict"] == "matched" for camera in cameras):
+        print("Nothing was saved; --save keeps what matched.")
