@@ -125,8 +125,9 @@ def _handle(args: argparse.Namespace, path: Path, output: Path | None) -> dict[s
     if output and output.exists() and not output.is_dir() and not args.overwrite:
         raise FileError(output, "exists; use --overwrite to replace it")
     rec = load_recording(args, path)
+    watched = _watchable(rec)
     try:
-        proposals = [proposal for proposal in _propose(args, rec, path) if len(proposal.cuts)]
+        proposals = [proposal for proposal in _propose(args, watched, path) if len(proposal.cuts)]
         added = _save(args, rec, proposals, output) if output or args.save else 0
     except InputError as error:
         raise FileError(path, str(error)) from error
@@ -143,6 +144,15 @@ def _handle(args: argparse.Namespace, path: Path, output: Path | None) -> dict[s
     ]
     saved = output or (path if added else None)
     return {"recording": rec.name, "path": path, "proposals": listed, "added": added, "output": saved}
+
+
+def _watchable(rec: "Recording") -> "Recording":
+    """A recording of video alone needs its motion profile first."""
+    if rec.marker_names:
+        return rec
+    from mocaviewer.analysis.sync.profile import with_motion_profile
+
+    return with_motion_profile(rec, terminal_progress("measuring the video's motion"))
 
 
 def _propose(args: argparse.Namespace, rec: "Recording", path: Path) -> list["Proposal"]:
@@ -162,7 +172,7 @@ def _propose(args: argparse.Namespace, rec: "Recording", path: Path) -> list["Pr
         raise InputError("has no cuts to follow")
     if examples and max(examples) >= rec.sample_count:
         raise InputError(f"the example {max(examples) + 1} lies past the last sample, {rec.sample_count}")
-    like = args.like and _model_for(args, path)
+    like = args.like and _watchable(_model_for(args, path))
     return propose_cuts(rec, examples=examples, like=like, **where)
 
 

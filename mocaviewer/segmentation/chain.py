@@ -43,8 +43,11 @@ class Chain(NamedTuple):
 
     @property
     def explained(self) -> float:
-        """The samples covered, each counted by its instance's score."""
-        return float(np.maximum(self.scores, 0) @ (self.stops - self.starts))
+        """The samples covered, by their instance's score. Idle time in a long one does not count."""
+        lengths = self.stops - self.starts
+        return float(
+            np.maximum(self.scores, 0) @ np.minimum(lengths, np.exp(_TEMPO_SLACK) * np.median(lengths))
+        )
 
 
 class _Expectation(NamedTuple):

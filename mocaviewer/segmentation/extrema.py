@@ -49,7 +49,7 @@ def propose_extrema(
     else:
         signal = smooth(motion.path[:, axis], smoothing * rec.rate)
     tops, heights = peaks(signal if maxima else -signal)
-    tall = heights >= max(1e-6, prominence * np.ptp(np.percentile(signal, [1, 99])))
+    tall = heights >= max(1e-6, prominence * float(np.ptp(np.percentile(signal, [1, 99]))))
     tops, heights = tops[tall], heights[tall]
     keep = spaced(tops, heights, min_spacing * rec.rate)
     confidence = heights[keep] / (np.percentile(heights[keep], 75) if len(keep) else 1)

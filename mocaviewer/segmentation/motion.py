@@ -66,7 +66,7 @@ def motion_of(rec: Recording, marker: str | None = None, within: tuple[int, int]
     rows = slice(max(0, first), last + 1)
     name = rec.marker_names[rec.marker_column(marker)] if marker else working_marker(rec, rows)
     values = np.array((rec.marker(name) if name else _video_profile(rec))[rows], dtype=np.float64)
-    missing = ~np.isfinite(values).all(axis=1)
+    missing = ~np.isfinite(values.sum(axis=1))
     values[missing] = np.nan
     if name and missing.any() and not missing.all():
         values[missing] = _from_stand_in(values, missing, rec.positions[rows])

@@ -19,7 +19,8 @@ def movements(motion: Motion) -> tuple[Ints, Floats]:
     """(movements, 2) first and last sample of each movement, and how clear it is, from 0 to 1."""
     speed = np.nan_to_num(motion.speed(max(1.0, _SMOOTHING_SECONDS * motion.rate)))
     lively = usual(speed)
-    floor = np.percentile(smooth(speed, 0.1 * motion.rate), 5)
+    floor = float(np.percentile(smooth(speed, 0.1 * motion.rate), 5))
+    # Noise keeps the speed at rest above zero.
     spans = runs(speed > max(_RESTING * lively, min(2.5 * floor, 0.25 * lively)))
     if not len(spans):
         return spans, np.empty(0)

@@ -62,7 +62,8 @@ def _following(
     pattern = Pattern(taught, lesson.verdicts.cuts)
     matched = Convention(route, pattern.similarity(route), lesson.words, "pattern")
     options.append((evidence.for_pattern(pattern, lesson.verdicts, period), matched))
-    models, ranked = _instance_shapes(taught, lesson.verdicts), []
+    models = _instance_shapes(taught, lesson.verdicts)
+    ranked: list[tuple[float, Proposal]] = []
     for support, convention in sorted(options, key=lambda each: -each[0])[:most]:
         if ranked and support < 0:
             break

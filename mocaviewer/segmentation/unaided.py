@@ -13,7 +13,7 @@ from mocaviewer.segmentation.periods import CREDIBLE, Period, find_periods
 from mocaviewer.segmentation.proposal import Kind, Proposal
 from mocaviewer.segmentation.rests import rest_proposals
 from mocaviewer.segmentation.shapes import Route
-from mocaviewer.segmentation.signals import spaced
+from mocaviewer.segmentation.signals import spaced, usual, windows
 
 _MOST_PERIODS = 3
 # Getting ready and finishing make this many starts and stops in any recording.
@@ -24,8 +24,10 @@ _NOTICEABLE = 0.2
 _TOUCHDOWN, _MINIMUM, _FROM_REST = 1.2, 1.07, 0.15
 # In a marker's least movements: a limb at rest sways this far, though never regularly.
 _SWAY = 3.0
-# The mean score of instances that plainly repeat.
-_REGULAR = 0.75
+# Where an instance holds a run of strokes, people cut between the runs.
+_MID_STROKE = 0.8
+# The mean score and the number of instances that plainly repeat.
+_REGULAR, _FEWEST_REGULAR = 0.75, 5
 
 
 class _Option(NamedTuple):
@@ -37,8 +39,12 @@ class _Option(NamedTuple):
 def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal], list[Proposal]]:
     """Conventions, best first; and the best of each other length and kind, to be offered in any case."""
     periods = [period for period in find_periods(motion) if period.strength >= CREDIBLE][:_MOST_PERIODS]
-    groups = [sorted(_options(period, motion, verdicts), key=lambda each: -each.merit) for period in periods]
-    best, *others = sorted(filter(None, groups), key=lambda group: -group[0].merit) or [[]]
+    groups = []
+    for period in periods:
+        if options := sorted(_options(period, motion, verdicts), key=lambda each: -each.merit):
+            # Nested strokes leave the time between their runs unexplained, so the whole action wins.
+            groups.append((max(each.chain.explained for each in options) * period.strength**0.2, options))
+    best, *others = [options for _, options in sorted(groups, key=lambda group: -group[0])] or [[]]
     proposals, leaders = [each.proposal for each in best], [group[0].proposal for group in others]
     rests = {each.kind: each for each in rest_proposals(motion)}
     if not (bounds := rests.get("starts and stops")):
@@ -46,7 +52,8 @@ def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal],
     kinds: tuple[Kind, ...] = ("starts and stops", "rests")
     if not proposals or _is_scene(best[0].chain, bounds):
         return [rests[kind] for kind in kinds if kind in rests] + proposals[:1], []
-    if 0.7 < len(bounds.cuts) / 2 / len(proposals[0].cuts) < 1.4:  # one movement in each instance
+    one_movement_each = 0.7 < len(bounds.cuts) / 2 / len(proposals[0].cuts) < 1.4
+    if one_movement_each and best[0].chain.scores.mean() > _REGULAR:
         kinds = ("starts", "stops", "rests")
     elif len(bounds.cuts) <= _FEW_BOUNDS:
         kinds = ()
@@ -54,19 +61,29 @@ def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal],
 
 
 def _is_scene(best: Chain, starts_and_stops: Proposal) -> bool:
-    """Whether the best repetitions are poor, and few beside the separate movements."""
-    return bool(best.scores.mean() < _REGULAR and len(starts_and_stops.cuts) / 2 > 1.5 * len(best.scores))
+    """Whether the best repetitions are poor or rare, and few beside the separate movements."""
+    movements, instances = len(starts_and_stops.cuts) / 2, len(best.scores)
+    return not _is_regular(best) and movements > (1.25 if instances >= _FEWEST_REGULAR else 2.5) * instances
+
+
+def _is_regular(chain: Chain) -> bool:
+    return len(chain.scores) >= _FEWEST_REGULAR and bool(chain.scores.mean() > _REGULAR)
 
 
 def _options(period: Period, motion: Motion, verdicts: Verdicts) -> Iterator[_Option]:
     chains = [(each, each.chain(verdicts)) for each in extremum_conventions(Route(motion, period.samples))]
     chains = [(each, chain) for each, chain in chains if _repeats(chain, motion)]
     widest = max((chain.fall for _, chain in chains), default=0)
+    # The speed that smoothing takes away is that of strokes much shorter than an instance.
+    speed = motion.speed(period.samples / 100)
+    strokes = (speed - motion.speed(period.samples / 16)) / usual(speed)
     twice = []
     for convention, chain in chains:
         swing = chain.fall / widest
-        merit = chain.explained * period.strength**0.2 * swing**0.05
+        merit = chain.explained * swing**0.05
         merit *= 1 - _FROM_REST * _unrest_at_ends(convention.route, chain)
+        amid_strokes = np.median(windows(strokes, chain.cuts, round(period.samples / 10)).mean(axis=1))
+        merit *= 1 - _MID_STROKE * float(np.clip(amid_strokes, 0, 1))
         if convention.kind == "minima":
             merit *= _TOUCHDOWN if convention.axis in (2, None) and swing > _NOTICEABLE else _MINIMUM
         yield _Option(merit, convention.proposal(chain), chain)
@@ -81,8 +98,9 @@ def _options(period: Period, motion: Motion, verdicts: Verdicts) -> Iterator[_Op
 
 
 def _repeats(chain: Chain, motion: Motion) -> bool:
-    regular = len(chain.scores) >= 5 and chain.scores.mean() > _REGULAR
-    return bool(len(chain.scores) and chain.size > motion.least_movement * (1 if regular else _SWAY))
+    return bool(
+        len(chain.scores) and chain.size > motion.least_movement * (1 if _is_regular(chain) else _SWAY)
+    )
 
 
 def _unrest_at_ends(route: Route, chain: Chain) -> float:
