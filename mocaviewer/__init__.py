@@ -4,10 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mocaviewer.analysis.cleanup import clean as clean
+    from mocaviewer.analysis.cleanup import find_gaps as find_gaps
     from mocaviewer.analysis.recognition.recognizer import train_recognizer as train_recognizer
     from mocaviewer.analysis.recognition.scenes import suggest_labels as suggest_labels
     from mocaviewer.analysis.recognition.similar import find_similar as find_similar
     from mocaviewer.analysis.recognition.storage import load_recognizer as load_recognizer
+    from mocaviewer.analysis.statistics import statistics as statistics
     from mocaviewer.analysis.sync.matching import find_sync as find_sync
     from mocaviewer.analysis.sync.profile import propose_cuts as propose_cuts
     from mocaviewer.errors import MocaviewerError as MocaviewerError
@@ -26,7 +29,9 @@ __version__ = "0.1.0"
 _HOMES = {
     "MocaviewerError": "errors",
     "Recording": "model",
+    "clean": "analysis.cleanup",
     "export": "exporting",
+    "find_gaps": "analysis.cleanup",
     "find_similar": "analysis.recognition.similar",
     "find_sync": "analysis.sync.matching",
     "load": "io.loading",
@@ -37,6 +42,7 @@ _HOMES = {
     "propose_cuts": "analysis.sync.profile",
     "save": "io.saving",
     "segment_action": "io.instances",
+    "statistics": "analysis.statistics",
     "suggest_labels": "analysis.recognition.scenes",
     "train_recognizer": "analysis.recognition.recognizer",
 }

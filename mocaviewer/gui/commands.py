@@ -34,6 +34,8 @@ FEATURES: tuple[str, ...] = (
     "cameras",
     "plots",
     "space",
+    "inspection",
+    "exporting",
     "recognition",
     "experiment",
 )  # fmt: skip

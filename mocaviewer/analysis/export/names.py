@@ -28,7 +28,7 @@ def numbered_if_alike(names: Sequence[str]) -> list[str]:
 
 
 def places(paths: Sequence[Path]) -> list[Path]:
-    """Each recording's folder and name within an export: `training/dish_tr`, or `Gait_c3d` beside `Gait_trc`."""
+    """Folder and name within an export: `training/dish_tr`, or `Gait_c3d` beside `Gait_trc`."""
     shared = os.path.commonpath([path.parent for path in paths])
     bare = [path.relative_to(shared).with_suffix("") for path in paths]
     counts = Counter(str(place).casefold() for place in bare)

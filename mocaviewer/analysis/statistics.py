@@ -1,0 +1,218 @@
+"""The MoCA paper's statistics: how long each action's instances last, and how far and fast they move."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from mocaviewer.analysis.cleanup import cleaned
+from mocaviewer.errors import FileError, InputError, MocaviewerError
+from mocaviewer.io.dataset import Entry, action_of, find_recordings
+from mocaviewer.io.loading import load
+from mocaviewer.model import Floats, Ints, Recording
+from mocaviewer.model.setup import Vector
+from mocaviewer.progress import Progress, no_progress
+from mocaviewer.segmentation import lead_marker
+
+UNLABELLED = "unlabelled"
+
+
+class InstanceStatistics(NamedTuple):
+    """One instance of one marker, in millimetres and seconds. NaN where the marker is hardly seen.
+
+    `group` is the recording's folder within the dataset. `instance`, `start` and `stop` count from 0.
+    """
+
+    path: Path
+    group: str
+    action: str
+    instance: int
+    start: int
+    stop: int
+    rate: float
+    marker: str
+    position_std: Vector
+    velocity_std: Vector
+    speed: float
+
+    @property
+    def seconds(self) -> float:
+        return (self.stop - self.start) / self.rate
+
+
+class ActionStatistics(NamedTuple):
+    """A row of the paper's Table 5, with its velocities in the unit of the `Statistics` it is from.
+
+    `normalised_std` is `position_std` over its largest axis (Fig. 4). `counts` and `shares` are by
+    group, the shares as fractions of the group's instances (Table 4).
+    """
+
+    action: str
+    instances: int
+    position_std: Vector
+    velocity_std: Vector
+    speed: float
+    normalised_std: Vector
+    seconds_mean: float
+    seconds_std: float
+    counts: dict[str, int]
+    shares: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """Velocities of `actions` are per sample, as in the paper, unless `per_second`."""
+
+    instances: list[InstanceStatistics]
+    errors: list[FileError] = field(default_factory=list)
+    per_second: bool = False
+
+    @property
+    def groups(self) -> list[str]:
+        return list(dict.fromkeys(each.group for each in self.instances))
+
+    @property
+    def markers(self) -> list[str]:
+        return list(dict.fromkeys(each.marker for each in self.instances))
+
+    @property
+    def rate(self) -> float:
+        """The commonest rate. "Per sample" means at this one, so that other rates can be compared."""
+        return Counter(each.rate for each in self.instances).most_common(1)[0][0]
+
+    @property
+    def velocity_unit(self) -> str:
+        return "mm/s" if self.per_second else "mm/sample"
+
+    @property
+    def velocity_scale(self) -> float:
+        """From millimetres per second to `velocity_unit`."""
+        return 1.0 if self.per_second else 1 / self.rate
+
+    def only(self, group: str) -> Self:
+        return replace(self, instances=[each for each in self.instances if each.group == group])
+
+    def by_action(self) -> dict[str, list[InstanceStatistics]]:
+        found: dict[str, list[InstanceStatistics]] = {}
+        for each in self.instances:
+            found.setdefault(each.action, []).append(each)
+        return {action: found[action] for action in sorted(found, key=str.casefold)}
+
+    @property
+    def actions(self) -> list[ActionStatistics]:
+        totals, rows = Counter(each.group for each in self.instances), []
+        scale = self.velocity_scale if totals else 1.0
+        for action, members in self.by_action().items():
+            position = _known_mean(np.array([each.position_std for each in members]))
+            velocity = _known_mean(np.array([each.velocity_std for each in members]))
+            speeds = [each.speed for each in members if not np.isnan(each.speed)]
+            seconds, counts = [each.seconds for each in members], Counter(each.group for each in members)
+            row = ActionStatistics(
+                action,
+                len(members),
+                _vector(position),
+                _vector(velocity * scale),
+                float(np.median(speeds)) * scale if speeds else np.nan,
+                _vector(position / (position.max() or 1.0)),
+                float(np.mean(seconds)),
+                float(np.std(seconds, ddof=1)) if len(seconds) > 1 else np.nan,
+                {group: counts[group] for group in totals},
+                {group: counts[group] / total for group, total in totals.items()},
+            )
+            rows.append(row)
+        return rows
+
+
+def statistics(
+    folder: Path | str,
+    *,
+    split: str | None = None,
+    marker: str = "",
+    per_second: bool = False,
+    progress: Progress = no_progress,
+    **reading: Any,
+) -> Statistics:
+    """Measure every instance in a folder, or in its subfolder `split`. `reading` goes to `load`.
+
+    An instance's action is its label, or the action its file is named after if nothing is labelled.
+    `marker` is by default the skeleton's lead, such as MoCA's palm. Files that cannot be used are
+    listed in the result's `errors`.
+    """
+    entries = [e for e in find_recordings(folder) if split in (None, e.path.parent.name, e.group)]
+    if not entries:
+        raise FileError(folder, f'has no recordings in a folder named "{split}"')
+    found = measure_dataset(entries, lambda path: load(path, **reading), marker, progress)
+    if not found.instances:
+        raise next(iter(found.errors), FileError(folder, "has no instances; they need at least two cuts"))
+    return replace(found, per_second=per_second)
+
+
+def measure_dataset(
+    entries: Sequence[Entry], read: Callable[[Path], Recording], marker: str, progress: Progress
+) -> Statistics:
+    found, usual = Statistics([]), ""
+    for done, entry in enumerate(entries):
+        progress(done / len(entries))
+        try:
+            rec = cleaned(read(entry.path))
+            if rec.marker_names and rec.index.instance_count:
+                # One marker for all that have it, or the actions could not be compared.
+                chosen = marker or (usual if usual in rec.marker_names else lead_marker(rec))
+                usual = usual or chosen
+                found.instances.extend(measure_instances(rec, chosen, entry.group))
+        except (MocaviewerError, OSError) as error:
+            found.errors.append(error if isinstance(error, FileError) else FileError(entry.path, str(error)))
+    progress(1.0)
+    return found
+
+
+def measure_instances(rec: Recording, marker: str, group: str = "") -> list[InstanceStatistics]:
+    """All instances at once, laid end to end. Each is differentiated alone, as `np.gradient` would."""
+    cuts, column, path = rec.cuts, rec.marker_column(marker), rec.path or Path(rec.name)
+    if len(cuts) < 2:
+        raise InputError(f"{rec.name} has no instances; they need at least two cuts")
+    owner = np.repeat(np.arange(len(cuts) - 1), np.diff(cuts) + 1)
+    rows = cuts[0] + np.arange(len(owner)) - owner
+    track = rec.positions[:, column].astype(np.float64)
+    before, after = np.maximum(rows - 1, cuts[owner]), np.minimum(rows + 1, cuts[owner + 1])
+    velocity = (track[after] - track[before]) * (rec.rate / (after - before))[:, None]
+    firsts = owner.searchsorted(np.arange(len(cuts) - 1))
+    measures = zip(
+        _deviations(track[rows], owner, firsts).tolist(),
+        _deviations(velocity, owner, firsts).tolist(),
+        _medians(np.linalg.norm(velocity, axis=1), owner, firsts).tolist(),
+        strict=True,
+    )
+    fallback, name = UNLABELLED if rec.labels else action_of(path), rec.marker_names[column]
+    return [
+        InstanceStatistics(path, group, label or fallback, k, a, b, rec.rate, name, tuple(p), tuple(v), speed)
+        for k, ((a, b, label), (p, v, speed)) in enumerate(zip(rec.instances, measures, strict=True))
+    ]
+
+
+def _deviations(values: Floats, owner: Ints, firsts: Ints) -> Floats:
+    """The sample standard deviation of each instance's known values."""
+    known = ~np.isnan(values)
+    count = np.add.reduceat(known, firsts, dtype=np.float64)
+    count[count < 2] = np.nan
+    mean = np.add.reduceat(np.where(known, values, 0), firsts) / count
+    return np.sqrt(np.add.reduceat(np.where(known, values - mean[owner], 0) ** 2, firsts) / (count - 1))
+
+
+def _medians(values: Floats, owner: Ints, firsts: Ints) -> Floats:
+    """Sorting puts NaN last, so an instance without any value gives NaN."""
+    ordered = values[np.lexsort((values, owner))]
+    last = np.maximum(np.add.reduceat(~np.isnan(values), firsts, dtype=np.intp) - 1, 0)
+    return (ordered[firsts + last // 2] + ordered[firsts + (last + 1) // 2]) / 2
+
+
+def _known_mean(values: Floats) -> Floats:
+    return np.ma.masked_invalid(values).mean(axis=0).filled(np.nan)
+
+
+def _vector(values: Iterable[float]) -> Vector:
+    x, y, z = map(float, values)
+    return x, y, z

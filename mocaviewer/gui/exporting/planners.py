@@ -1,0 +1,45 @@
+"""The planner of every kind of export, those that are drawn included."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QPainter
+
+from mocaviewer.analysis.export.planners import PLANNERS
+from mocaviewer.analysis.export.source import Planner, Source
+from mocaviewer.analysis.export.tables import one_file
+from mocaviewer.gui.application import application
+from mocaviewer.gui.exporting.pictures import save_drawing
+from mocaviewer.gui.exporting.sheet import Align, Sheet, write_text
+from mocaviewer.gui.theme import theme
+from mocaviewer.progress import Progress
+
+_PLOT_SIZE = QSize(1080, 480)
+_TITLE = 34
+
+
+def planner(kind: str) -> Planner:
+    """Call it in the main thread: fonts need the application, which is made here if there is none."""
+    application()
+    return {**PLANNERS, "plots": one_file(_write_plots), "view": one_file(_write_view)}[kind]
+
+
+def _write_view(source: Source, path: Path, progress: Progress) -> None:
+    from mocaviewer.gui.exporting.movie import write_view
+
+    write_view(source, path, progress)
+
+
+def _write_plots(source: Source, path: Path, progress: Progress) -> None:
+    whole = QRectF(0, 0, _PLOT_SIZE.width(), _PLOT_SIZE.height())
+    sheet = Sheet(source, whole.adjusted(0, _TITLE, 0, -4))
+
+    def paint(painter: QPainter) -> None:
+        painter.fillRect(whole, QColor(theme.colours.base))
+        title = QRectF(sheet.area.left(), 0, sheet.area.width(), _TITLE)
+        write_text(
+            painter, title, f"{source.name}   {sheet.marker}", theme.colours.text, Align.AlignLeft, size=15
+        )
+        sheet.paint(painter)
+
+    save_drawing(path, _PLOT_SIZE, paint, scale=source.options.height / _PLOT_SIZE.height())

@@ -1,0 +1,1 @@
+"""Trajectories, histograms, statistics and gaps."""
