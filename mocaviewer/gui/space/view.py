@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from mocaviewer.gui.application import has_opengl
@@ -88,6 +88,16 @@ class SpaceView(QWidget):
                 arm, name = [[origin, origin + 18 * direction]], letter + origin + 27 * direction
                 flat.append(Lines(np.concatenate([arm, name]), colour, 1.4))
         return flat
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.uses_opengl and (handle := self.window().windowHandle()):
+            handle.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Around a native OpenGL child, Qt leaves what a menu or dialog had covered unrestored.
+        if event.type() == QEvent.Type.Expose:
+            self.window().update()
+        return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.uses_opengl:
