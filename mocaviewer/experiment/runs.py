@@ -1,7 +1,6 @@
 """A participant's run on disk: `ID.json` is the record, with `ID.csv` and `ID.toml` written from it."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -77,6 +76,7 @@ class OpenRun:
 
     def __init__(self, pool: Pool, participant: str, folder: Path) -> None:
         self.path = record_path(folder, participant)
+        self.table_error: FileError | None = None
         self._lock = FileLock(folder / f".{self.path.stem.casefold()}.lock", thread_local=False)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -93,12 +93,15 @@ class OpenRun:
 
     def save(self) -> None:
         """When this returns, every response is on disk."""
+        write_atomically(self.path, msgspec.json.encode(self.run))
         if not (design := self.path.with_suffix(".toml")).exists():
             write_design(self.run.plan.design, design)
-        write_atomically(self.path, msgspec.json.encode(self.run))
         # A spreadsheet on Windows locks the table. That must not stop a run; the next save catches up.
-        with suppress(FileError):
+        try:
             write_trials(self.path.with_suffix(".csv"), [self.run])
+            self.table_error = None
+        except FileError as error:
+            self.table_error = error
 
     def close(self) -> None:
         self._lock.release()

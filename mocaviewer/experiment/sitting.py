@@ -22,7 +22,7 @@ class Phase(Enum):
     ENDED = auto()
 
 
-_WAITING = (Phase.INSTRUCTIONS, Phase.PRACTICE_OVER, Phase.BREAK)
+WAITING = (Phase.INSTRUCTIONS, Phase.PRACTICE_OVER, Phase.BREAK)
 
 
 class Sitting:
@@ -82,7 +82,7 @@ class Sitting:
                 self._enter(Phase.ENDED if key == "Enter" else self._before_pause)
         elif key == "Esc":
             self.pause()
-        elif self.phase in _WAITING and key == "Space":
+        elif self.phase in WAITING and key == "Space":
             self._introduced = True
             self._enter(Phase.BLANK)
         # A press that was queued while the first frame was drawn is delivered before the second.
@@ -95,7 +95,7 @@ class Sitting:
         """Hide everything and ask whether to stop. A trial that was under way starts again."""
         if self.phase not in (Phase.PAUSED, Phase.THANKS, Phase.ENDED):
             self._restarts += self.phase is Phase.STIMULI
-            self._before_pause = self.phase if self.phase in _WAITING else Phase.BLANK
+            self._before_pause = self.phase if self.phase in WAITING else Phase.BLANK
             self._enter(Phase.PAUSED)
 
     def _enter(self, phase: Phase) -> None:

@@ -1,6 +1,5 @@
 """The dialog in which a design is made, with a live preview."""
 
-from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -121,9 +120,8 @@ class Designer(QDialog):
 
     def _offer(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        counts = Counter(clip.stimulus.action for clip in catalogue.clips)
         words = {name: f" – {in_words(name)}" * (in_words(name) != name) for name in actions_in(catalogue)}
-        self.form.offer({name: f"{name}{more} ({counts[name]})" for name, more in words.items()})
+        self.form.offer({name: name + more for name, more in words.items()})
         self._plan()
 
     def _changed(self) -> None:
@@ -159,9 +157,9 @@ class Designer(QDialog):
         if self._window.session.unsaved:
             notes.append("An experiment uses the saved cuts, and some of yours are not saved")
         self._report(plan.summary, *notes, triplet=triplet)
-        named = zip(PLACES, triplet.trial.stimuli, strict=True)
+        a, b, target = zip(PLACES, triplet.trial.stimuli, strict=True)
         self._caption.setText(
-            "    ".join(f"{k}: {x.action} ({x.recording} {x.instance + 1})" for k, x in named)
+            "    ".join(f"{k}: {x.action} ({x.recording} {x.instance + 1})" for k, x in (a, target, b))
         )
 
     def _fail(self, error: Exception) -> None:

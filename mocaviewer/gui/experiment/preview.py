@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from mocaviewer.experiment.design import Design
 from mocaviewer.gui.experiment import screens
@@ -39,7 +39,8 @@ class Preview(QWidget):
 
     def _animate(self) -> None:
         # Behind a stage, it must not take time from the real frames.
-        if self.triplet and not self.instructions and self.isActiveWindow():
+        in_front = QApplication.activeModalWidget() in (None, self.window())
+        if self.triplet and not self.instructions and in_front:
             self.update(self.triplet.region(self.size()))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QRegion, QScreen
 from mocaviewer.experiment.design import Design
 from mocaviewer.experiment.pool import load_pool
 from mocaviewer.experiment.runs import OpenRun
-from mocaviewer.experiment.sitting import Phase, Sitting
+from mocaviewer.experiment.sitting import WAITING, Phase, Sitting
 from mocaviewer.gui.experiment import screens
 from mocaviewer.gui.experiment.screens import Triplet
 from mocaviewer.gui.experiment.stage import Stage
@@ -60,6 +60,8 @@ class Runner(QObject):
     @property
     def outcome(self) -> str:
         run, table = self.opened.run, self.opened.path.with_suffix(".csv")
+        if self.opened.table_error:
+            return f"{self.opened.table_error}. Every answer is saved; export the table from the results."
         if run.finished:
             return f"{run.plan.participant} has finished. The trials are in {table}"
         return f"{run.plan.participant} stopped. Run the same id again to go on at {run.next_trial}."
@@ -84,8 +86,8 @@ class Runner(QObject):
                 screens.paint_places(painter, size, sitting.design)
                 screens.paint_fixation(painter, size)
             case Phase.INSTRUCTIONS:
-                where = f"{run.plan.participant} goes on at" if run.responses else "First comes"
-                prompt = f"{where} {run.next_trial}.\nPress the space bar to begin."
+                resumed = f"{run.plan.participant} goes on at {run.next_trial}.\n" * bool(run.responses)
+                prompt = f"{resumed}Press the space bar to begin{' the practice' * sitting.trial.practice}."
                 screens.paint_instructions(painter, size, sitting.design, prompt)
             case Phase.FEEDBACK:
                 correct = run.plan.sequence[len(run.responses) - 1].correct
@@ -110,8 +112,9 @@ class Runner(QObject):
     def press(self, key: str, now: float) -> None:
         self.sitting.press(key, now)
 
-    def interrupt(self) -> None:
-        self.sitting.pause()
+    def lost_keyboard(self) -> None:
+        if self.sitting.phase not in WAITING:
+            self.sitting.pause()
 
     def _save_and_load(self) -> None:
         run, size, self._triplet = self.opened.run, self.stage.pixels, None

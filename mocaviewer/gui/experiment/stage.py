@@ -47,8 +47,7 @@ class Show(Protocol):
 
     def press(self, key: str, now: float) -> None: ...
 
-    def interrupt(self) -> None:
-        """The window lost the keyboard, or was asked to close."""
+    def lost_keyboard(self) -> None: ...
 
 
 def has_graphics_card() -> bool:
@@ -179,12 +178,12 @@ class Stage(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow() and self._show:
             self._held.clear()
-            self._show.interrupt()
+            self._show.lost_keyboard()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._show and not self._show.over:
-            self._show.interrupt()
+            self._show.press("Esc", time.perf_counter())
             event.ignore()
         elif self._show:
             self._show = None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QScreen
-from PySide6.QtWidgets import QBoxLayout, QDialog, QFormLayout, QLineEdit
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QDialog, QFormLayout, QLineEdit
 
 from mocaviewer.errors import MocaviewerError
 from mocaviewer.experiment.design import read_design, results_folder
@@ -29,7 +29,10 @@ class StartDialog(QDialog):
     def __init__(self, window: Window, design: Path) -> None:
         super().__init__(window)
         self._window = window
-        self.design, self.folder, self.participant = QLineEdit(), QLineEdit(), dialogs.text_choice([])
+        self.design, self.folder, self.participant = QLineEdit(), QLineEdit(), QComboBox(editable=True)
+        self.participant.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        # Completing "1" to a known "12" would resume another person's run.
+        self.participant.setCompleter(None)  # type: ignore[arg-type]
         self.display, self.status = fields.ScreenChoice(), fields.paragraph()
         self.status.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
         self.start = button("Start", self._start)

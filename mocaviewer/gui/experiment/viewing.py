@@ -98,8 +98,8 @@ class Viewing(QObject):
             self.answer = "A" if key == design.key_a else "B", now - self._onset
         self.over |= key == "Esc" or self.answer is not None
 
-    def interrupt(self) -> None:
-        self.over = True
+    def lost_keyboard(self) -> None:
+        """Nothing is logged here, so the stimuli go on."""
 
 
 def sample_triplet(design: Design | None, size: QSize, progress: Progress = no_progress) -> Triplet:
