@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QDockWidget,
     QLineEdit,
     QPlainTextEdit,
     QTextEdit,
@@ -44,7 +45,10 @@ class KeyRouter(QObject):
             app.focusChanged.connect(self._watch)
 
     def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
-        if new is not None and new is not self._home and self._window.isAncestorOf(new):
+        if new is None or new is self._home:
+            return
+        top = new.window()
+        if top is self._window or (isinstance(top, QDockWidget) and top.parent() is self._window):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -60,6 +64,7 @@ class KeyRouter(QObject):
             and event.key() == _Key.Key_Escape
             and not _is_cell_editor(watched)
         ):
+            self._home.activateWindow()
             self._home.setFocus()
             return True
         return False
