@@ -106,6 +106,16 @@ def likeness(training: list[Recording], test: list[Recording]) -> None:
         print(f"like the training take, {name}: F1 {np.mean(scores):.3f}")
 
 
+def gait(trial: Path) -> None:
+    """Each kind of event that the lab marked four times, from its first three and from its last three."""
+    rec, errors = mv.load(trial), []
+    for kind in sorted({(event.subject, event.label) for event in rec.events}):
+        marked = np.array([event.sample for event in rec.events if (event.subject, event.label) == kind])
+        for given, left in ((marked[:3], marked[-1]), (marked[1:], marked[0])) if len(marked) == 4 else ():
+            errors.append(int(np.abs(our_cuts(rec, given)[0] - left).min()))
+    print(f"gait events in {trial.name}, error in samples: {errors}")
+
+
 def planted_faults(streams: list[Recording]) -> None:
     rng = np.random.default_rng(0)
     found: dict[str, list[bool]] = {"missed cut": [], "doubled cut": []}
@@ -139,6 +149,10 @@ def speed(streams: list[Recording]) -> None:
 
     each = [both(rec, Truth(rec).cuts[:3]) for rec in streams]
     rows = [["median stream", *np.median(each, axis=0)], ["slowest stream", *np.max(each, axis=0)]]
+    plain = [
+        [_milliseconds(partial(scipy_cuts, rec, given)) for given in (None, rec.cuts[:3])] for rec in streams
+    ]
+    rows.append(["median stream, scipy", *np.median(plain, axis=0)])
     for minutes in (6, 60):
         each = [both(lengthened(rec, minutes), rec.cuts[:3] - rec.cuts[0]) for rec in streams]
         rows.append([f"{minutes} minutes of 50 markers, slowest", *np.max(each, axis=0)])
@@ -160,6 +174,8 @@ def main(data: Path) -> None:
     )
     print_table(("streams", "method", "examples", "best of four", "top", "length", "error"), rows)
     likeness(training, test)
+    if (trial := data / "c3d" / "task.c3d").exists():
+        gait(trial)
     robustness(training + test)
     print("findings:", dict(Counter(f.kind for rec in training + test + scenes for f in check(rec))))
     planted_faults(training + test)

@@ -14,7 +14,9 @@ CREDIBLE = 0.4
 # At each level of detail, periods of this many steps are looked for.
 _FEWEST_STEPS, _MOST_STEPS = 6, 48
 # A slower rhythm above the strongest must have room for this many repeats.
-_FEWEST_GROUPS = 6
+_FEWEST_GROUPS = 4.5
+# A rhythm of this many seconds that holds this many repetitions, this regular, is one of bouts.
+_BOUT_SECONDS, _BOUT_REPETITIONS, _BOUT_REGULARITY = 6.0, 10, 0.3
 
 
 class Period(NamedTuple):
@@ -30,7 +32,9 @@ def find_periods(motion: Motion) -> list[Period]:
     The path is halved in detail again and again, so that strokes and the slower action which holds
     them each show at their own level, and drift at none.
     """
-    found = []
+    found: list[Period] = []
+    bouts: list[Period] = []
+    bout_from = np.inf
     path, step = smooth(motion.path, 1.0), 1
     while len(path) >= 2 * _FEWEST_STEPS:
         lag, regularity, extent = _first_repeat(path)
@@ -40,7 +44,11 @@ def find_periods(motion: Motion) -> list[Period]:
             and extent > motion.least_movement
         ):
             # A few repeats also arise by chance.
-            found.append(Period(lag * step, regularity * extent**0.5 * (1 - lag / len(path)) ** 3))
+            period = Period(lag * step, regularity * extent**0.5 * (1 - lag / len(path)) ** 3)
+            (found if period.samples < bout_from else bouts).append(period)
+            if regularity > _BOUT_REGULARITY and extent > 3 * motion.least_movement:
+                longest = max(_BOUT_REPETITIONS * period.samples, _BOUT_SECONDS * motion.rate)
+                bout_from = min(bout_from, longest)
         path, step = smooth(path, 1.7)[::2], step * 2
     distinct: list[Period] = []
     for period in sorted(found, key=lambda period: -period.strength):
@@ -48,7 +56,9 @@ def find_periods(motion: Motion) -> list[Period]:
             continue
         if all(abs(np.log(period.samples / other.samples)) > 0.25 for other in distinct):
             distinct.append(period)
-    return [Period(samples, strength / distinct[0].strength) for samples, strength in distinct]
+    # Bouts are not proposed unaided, but examples may ask for them.
+    weak = [Period(samples, 0.75 * CREDIBLE) for samples, _ in bouts]
+    return [Period(samples, strength / distinct[0].strength) for samples, strength in distinct] + weak
 
 
 def _is_echo(period: float, strongest: float, sample_count: int) -> bool:

@@ -62,8 +62,7 @@ def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal],
 
 def _is_scene(best: Chain, starts_and_stops: Proposal) -> bool:
     """Whether the best repetitions are poor or rare, and few beside the separate movements."""
-    movements, instances = len(starts_and_stops.cuts) / 2, len(best.scores)
-    return not _is_regular(best) and movements > (1.25 if instances >= _FEWEST_REGULAR else 2.5) * instances
+    return not _is_regular(best) and len(starts_and_stops.cuts) / 2 > 2.5 * len(best.scores)
 
 
 def _is_regular(chain: Chain) -> bool:

@@ -54,6 +54,13 @@ def test_leaves_a_long_break_uncut():
     assert not np.any((found > cuts[-1] + 60) & (found < len(path) + cuts[0] - 60))
 
 
+def test_regular_bouts_are_not_mistaken_for_instances():
+    path, cuts = repeated(stirring, uneven(15, 60), idle=150)
+    rec = arm(np.tile(path, (12, 1)))
+    assert len(propose_cuts(rec)[0].cuts) == pytest.approx(12 * len(cuts), abs=12)
+    assert len(propose_cuts(rec, examples=np.arange(1, 4) * len(path))[0].cuts) == pytest.approx(12, abs=1)
+
+
 def test_nested_strokes_are_one_instance_and_also_on_offer():
     path, cuts = repeated(sawing, uneven(12, 300))
     proposals = propose_cuts(arm(path))

@@ -1,0 +1,67 @@
+"""The options of `mocaviewer propose`. Samples are typed from 1 and parsed to count from 0."""
+
+import argparse
+import re
+from pathlib import Path
+
+from mocaviewer.cli.options import add_recording_options
+from mocaviewer.cli.output import add_json_option
+
+SIGNALS = ("x", "y", "z", "speed")
+SETTINGS = ("min_spacing", "prominence", "smoothing")
+
+
+def add_propose_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a recording or a folder")
+    parser.add_argument("--marker", help="the marker to watch (default: the lead marker)")
+    parser.add_argument("--range", type=_range, metavar="FIRST-LAST", help="propose in these samples only")
+    way = parser.add_argument_group(
+        "how to cut (default: from the movement alone)"
+    ).add_mutually_exclusive_group()
+    way.add_argument("--examples", type=_samples, metavar="868,932,986", help="follow these cuts")
+    way.add_argument("--follow", action="store_true", help="follow the cuts the recording already has")
+    way.add_argument(
+        "--like",
+        type=Path,
+        metavar="OTHER",
+        help="follow an annotated recording, or a folder's take of the same action",
+    )
+    way.add_argument("--dynamic-instants", action="store_true", help="cut at the minima of speed")
+    for extrema in ("minima", "maxima"):
+        way.add_argument(
+            f"--{extrema}", type=str.lower, choices=SIGNALS, help=f"cut at this signal's {extrema}"
+        )
+    manual = parser.add_argument_group("settings for --minima and --maxima")
+    manual.add_argument("--min-spacing", type=float, metavar="SECONDS", help="between cuts (default: 0.2)")
+    manual.add_argument(
+        "--prominence", type=float, metavar="SHARE", help="of the signal's range (default: 0.2)"
+    )
+    manual.add_argument("--smoothing", type=float, metavar="SECONDS", help="of the signal (default: 0.03)")
+    saving = parser.add_argument_group("saving (cuts that are already there always stay)")
+    where = saving.add_mutually_exclusive_group()
+    where.add_argument(
+        "--output", type=Path, metavar="OUT", help="write to this file, or for a folder into this one"
+    )
+    where.add_argument("--save", action="store_true", help="add the cuts to the recording itself")
+    saving.add_argument(
+        "--choose", type=int, default=1, metavar="N", help="the proposal to save (default: 1)"
+    )
+    saving.add_argument("--overwrite", action="store_true", help="let --output replace an existing file")
+    add_json_option(parser)
+    add_recording_options(parser, videos=False)
+
+
+def _samples(text: str) -> list[int]:
+    words = re.split(r"[,;\s]+", text.strip(" ,[]"))
+    if not all(word.isdecimal() and int(word) >= 1 for word in words):
+        raise argparse.ArgumentTypeError(f'"{text}" is not a list of samples from 1, such as 868,932,986')
+    return [int(word) - 1 for word in words]
+
+
+def _range(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d+)\s*[-:,]\s*(\d+)\s*", text)
+    if not match or not 1 <= int(match[1]) < int(match[2]):
+        raise argparse.ArgumentTypeError(
+            f'"{text}" is not a first and a last sample from 1, such as 800-1500'
+        )
+    return int(match[1]) - 1, int(match[2]) - 1
