@@ -46,6 +46,7 @@ class Feed(QObject):
         self.infos: list[VideoInfo | None] = []
         self.wanted: Frames = ()
         self.frames: Frames = ()
+        self.held: dict[int, int] = {}
         self.pictures: list[Picture | None] = []
         self.overdue, self._woken, self.tone = False, False, (1.0, 1.0)
         self._sizes: list[tuple[int, int] | None] = []
@@ -81,6 +82,11 @@ class Feed(QObject):
             self._loader.set_tone(brightness, gamma)
         self.tone_changed.emit()
 
+    def hold(self, frames: dict[int, int]) -> None:
+        """Keep these cameras on these frames, wherever the playhead goes."""
+        self.held = frames
+        self._request()
+
     def close(self) -> None:
         if self._loader:
             self._loader.close(wait=True)
@@ -103,6 +109,7 @@ class Feed(QObject):
         self.infos, self.pictures, self._sizes = [None] * count, [None] * count, [None] * count
         self.frames = self.wanted = (None,) * count
         self._asked.clear()
+        self.held = {}
         if paths:
             from mocaviewer.video.loader import FrameLoader
 
@@ -143,7 +150,8 @@ class Feed(QObject):
         if self._loader is None:
             return
         playback = self._playback
-        self.wanted = self.timemap.frames_at(playback.sample)
+        following = self.timemap.frames_at(playback.sample)
+        self.wanted = tuple(self.held.get(camera, frame) for camera, frame in enumerate(following))
         self._loader.request(
             self.wanted, sizes=list(self._sizes), stride=playback.clock.velocity, dragging=playback.dragging
         )

@@ -65,10 +65,11 @@ class _Wall(QWidget):
 
 
 class CameraPanel(QWidget):
-    """`panes` are in the order of the recording's cameras, and `current` is the one last clicked."""
+    """`panes` are in the order of the recording's cameras, and `current` is the one last chosen."""
 
     clicked = Signal(int, QPointF)
     """A camera, and a point in its video's pixels."""
+    current_changed = Signal()
 
     def __init__(self, window: "Window") -> None:
         super().__init__()
@@ -84,16 +85,29 @@ class CameraPanel(QWidget):
         layout.insertWidget(0, self._wall, 1)
         self.setLayout(layout)
         self._feed.cameras_changed.connect(self._follow_cameras)
-        self._feed.presented.connect(self.repaint_panes)
+        self._feed.presented.connect(self._present)
         self._follow_cameras()
 
     def repaint_panes(self) -> None:
         for pane in self.panes:
             pane.update()
 
+    def _present(self) -> None:
+        self.repaint_panes()
+        playback = self._window.playback
+        # After a step or a jump the pictures are what the eye waits for, so they go before all else.
+        if not playback.playing and not playback.dragging and self.panes:
+            self.panes[self.enlarged or 0].repaint()
+
+    def choose(self, camera: int) -> None:
+        if camera != self.current:
+            self.current = camera
+            self.current_changed.emit()
+
     def enlarge(self, camera: int | None) -> None:
         """Give one camera the whole panel, or with None show all."""
         self.enlarged = camera
+        self.choose(self.current if camera is None else camera)
         self._wall.cells = self.slots if camera is None else [self.panes[camera]]
         self._wall.arrange()
         for slot in self.slots:
@@ -140,7 +154,7 @@ class CameraPanel(QWidget):
         for slot in self.slots:
             slot.setParent(self._wall)
         for pane in self.panes:
-            pane.pressed.connect(lambda k=pane.camera: setattr(self, "current", k))
+            pane.pressed.connect(lambda k=pane.camera: self.choose(k))
             pane.clicked.connect(lambda point, k=pane.camera: self.clicked.emit(k, point))
             pane.double_clicked.connect(
                 lambda k=pane.camera: self.enlarge(k if self.enlarged is None else None)

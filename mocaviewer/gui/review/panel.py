@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QListWidget, QSizePolicy, QWidget
 
+from mocaviewer.analysis.sync.profile import propose_cuts, with_motion_profile
 from mocaviewer.editing.review import Offer
 from mocaviewer.gui.review.extrema_controls import ExtremaControls
 from mocaviewer.gui.widgets import button, column, counted, hint, label, row, tooltip
 from mocaviewer.io.dataset import action_of
 from mocaviewer.io.loading import load
 from mocaviewer.model import Recording
-from mocaviewer.segmentation import Proposal, propose_cuts, propose_dynamic_instants, propose_extrema
+from mocaviewer.segmentation import Proposal, propose_dynamic_instants, propose_extrema
 
 if TYPE_CHECKING:
     from mocaviewer.gui.window import Window
@@ -86,7 +87,7 @@ class ProposePanel(QWidget):
     def propose(self, *_: object, take_over: bool = True) -> None:
         method, within, marker = self.method.currentData(), self._session.span, self._session.marker
         make: Callable[[Recording], list[Proposal]]
-        if method == "automatic" or not marker:
+        if method == "automatic":
             self._reviewer.propose_automatically()
             return
         if method == "extrema":
@@ -99,7 +100,10 @@ class ProposePanel(QWidget):
         else:
             self._window.say("Open a folder that holds an annotated recording to copy the convention from.")
             return
-        self._reviewer.start(lambda rec, rejected, progress: list(map(Offer, make(rec))), take_over=take_over)
+        self._reviewer.start(
+            lambda rec, rejected, progress: list(map(Offer, make(with_motion_profile(rec, progress)))),
+            take_over=take_over,
+        )
 
     def _show_method(self) -> None:
         method = self.method.currentData()

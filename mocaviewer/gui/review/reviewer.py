@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from mocaviewer.analysis.sync.profile import with_motion_profile
 from mocaviewer.editing.review import Offer, Suggestion, accepting
 from mocaviewer.gui.widgets import counted
 from mocaviewer.model import Recording
@@ -81,6 +82,7 @@ class Reviewer(QObject):
 
         def source(rec: Recording, rejected: tuple[int, ...], progress: Progress) -> list[Offer]:
             examples = rec.index.cuts if len(rec.index.cuts) > 1 else None
+            rec = with_motion_profile(rec, progress)
             proposals = propose_cuts(rec, examples=examples, rejected=rejected, within=within, marker=marker)
             return list(map(Offer, proposals))
 
@@ -123,8 +125,8 @@ class Reviewer(QObject):
             self._update.start()
 
     def go_to(self, sample: int) -> None:
-        self._session.select([sample], self._session.span)
         self._window.playback.stop_at(sample)
+        self._session.select([sample], self._session.span)
 
     def go_on(self, after: int) -> None:
         """Select the next open proposal, starting over at the first."""
