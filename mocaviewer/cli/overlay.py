@@ -1,4 +1,4 @@
-"""`mocaviewer overlay`: calibrate a recording's cameras from a file, and measure 2D keypoints against them."""
+"""`mocaviewer overlay`: calibrate cameras from a file, and measure 2D keypoints against them."""
 
 import argparse
 from dataclasses import replace

@@ -146,7 +146,8 @@ def _print(args: argparse.Namespace, cameras: list[Result]) -> None:
             notes.append(f"Also possible: {', '.join(f'{each:.3f}' for each in camera['alternatives'])} s.")
         if camera["verdict"] == "matched" and (drift := camera["drift"]):
             notes.append(
-                f"The clocks drift by {drift['pace'] - 1:+.2%}. Corrected for that, the first frame is at {drift['offset']:.3f} s."
+                f"The clocks drift by {drift['pace'] - 1:+.2%}. "
+                f"Corrected for that, the first frame is at {drift['offset']:.3f} s."
             )
         if notes:
             print(f"{Path(camera['video']).name}:", *notes)

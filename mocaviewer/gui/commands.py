@@ -32,6 +32,8 @@ FEATURES: tuple[str, ...] = (
     "files",
     "review",
     "cameras",
+    "sync",
+    "overlay",
     "plots",
     "space",
     "inspection",

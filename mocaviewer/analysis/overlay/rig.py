@@ -91,7 +91,7 @@ def _glimpses(rec: Recording) -> Floats:
 
 
 def _plausibility(rec: Recording, rig: Rig) -> float:
-    """Cameras are aimed at the markers and let them fill the picture. Most stand upright, and most files are Z up."""
+    """Cameras are aimed so that markers fill the picture. Most stand upright, and most files are Z up."""
     points, scores = _glimpses(rec), []
     for calibration in map(rig.calibration, filter(None, rig.names) if any(rig.names) else rig.calibrations):
         pixels = project(calibration, points)
@@ -115,7 +115,7 @@ def _name_for(titles: Sequence[str], names: Iterable[str]) -> str:
 
 
 def _videos_near(folders: Sequence[Path], names: Iterable[str]) -> list[Path]:
-    """Pose2Sim keeps videos in a folder beside that of the markers. Several takes in one folder are no answer."""
+    """Pose2Sim keeps videos in a folder beside the markers'. A folder of several takes is no answer."""
     for folder in (folders[0], folders[0].parent / "videos", *folders[1:]):
         files = sorted(file for file in folder.glob("*") if file.suffix.lower() in VIDEO_SUFFIXES)
         named = {file: name for file in files if (name := _name_for([file.stem], names))}

@@ -123,7 +123,7 @@ def match_motion(rec: Recording, motion: VideoMotion, progress: Progress = no_pr
         verdict, message = "matched", "The video's motion follows the markers."
     elif fit < min(_TRUSTED, length) or fit < min(in_step, distinct, length):
         message = "The video's motion does not follow the markers. It may show something else."
-    elif length < 1 and (length < distinct or in_step < distinct):
+    elif length < _TRUSTED or (length < 1 and min(length, in_step) < distinct):
         verdict, message = "ambiguous", f"Only {best.overlap:.1f} s can be compared: too little to be sure."
     elif in_step < max(_TRUSTED, distinct) and length == 1:
         message = "The movement is alike but does not keep in step. The video may be of another take."
@@ -131,6 +131,8 @@ def match_motion(rec: Recording, motion: VideoMotion, progress: Progress = no_pr
         verdict, message = "ambiguous", "The movement repeats, so other offsets fit nearly as well."
     listed = [best, *(rivals[:_MOST_ALTERNATIVES] if verdict == "ambiguous" else ())]
     candidates = tuple(_candidate(search, each) for each in listed)
+    if verdict == "unrelated":
+        candidates = (Candidate(candidates[0].offset),)
     return Match(candidates, confidence, verdict, message, offsets, scores, search)
 
 

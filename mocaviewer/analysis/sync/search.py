@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mocaviewer.analysis.sync.correlation import moments, moments_by_shift, scale_of
+from mocaviewer.analysis.sync.timing import Timing
 from mocaviewer.analysis.sync.tracks import Track
 from mocaviewer.model import Floats
 from mocaviewer.progress import Progress
@@ -80,7 +81,7 @@ class Search:
                 kept.append(each)
         return kept
 
-    def steady(self, alignment: Alignment) -> float:
+    def steady(self, alignment: Alignment | Timing) -> float:
         """The offset at a pace of 1 that agrees with an alignment in the midst of the movement."""
         return alignment.offset + (alignment.pace - 1) * self.centre
 

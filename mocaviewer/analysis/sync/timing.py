@@ -16,7 +16,7 @@ from mocaviewer.video import open_video
 FrameTimes = Sequence[Floats | None]
 """Each camera's `Video.times`, or None if its video cannot be opened."""
 
-# Marks closer than this would turn an error of one frame into a large drift; the newer one corrects the older.
+# Marks closer than this would turn an error of one frame into a large drift; the newer replaces the older.
 _MARKS_APART_SECONDS = 2.0
 PACES = (1 / 20, 20.0)
 """Wide enough for slow motion."""

@@ -1,0 +1,1 @@
+"""Markers and 2D keypoints drawn over the videos."""

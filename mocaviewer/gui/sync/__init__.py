@@ -1,0 +1,1 @@
+"""Placing the videos on the markers' clock."""

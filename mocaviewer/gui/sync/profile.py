@@ -1,0 +1,64 @@
+"""The current camera's motion profile as a row of the plots, with its dynamic instants."""
+
+from PySide6.QtCore import QObject
+
+from mocaviewer.analysis.sync.flow import VideoMotion, video_motion
+from mocaviewer.analysis.sync.profile import dynamic_instants, motion_profile
+from mocaviewer.gui.cameras.choice import part_of
+from mocaviewer.gui.plots.traces import Trace
+from mocaviewer.gui.window import Window
+from mocaviewer.progress import Progress
+
+_KEY = "video motion"
+
+
+class ProfilePlot(QObject):
+    """It is plotted when asked for, and always where there are no markers to plot."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self._plotted: object = None
+        self._measured: tuple[str, VideoMotion] | None = None
+        window.session.opened.connect(self._restart)
+        window.session.edited.connect(self.refresh)
+        window.cameras.current_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        window = self._window
+        rec = window.session.recording if window.session.current else None
+        asked = window.commands["motion_profile"].isChecked()
+        if rec is None or not rec.cameras or (window.session.marker and not asked):
+            window.jobs.cancel(_KEY)
+            if self._plotted:
+                self._plotted = None
+                self._show(None)
+            return
+        # Without markers, proposals come from the first camera.
+        camera = rec.cameras[window.cameras.current if window.session.marker else 0]
+        if self._plotted == (camera.path, camera.offset, camera.pace):
+            return
+        self._plotted = camera.path, camera.offset, camera.pace
+        name = "video motion" if len(rec.cameras) == 1 else camera.name
+
+        def work(progress: Progress) -> Trace:
+            known = self._measured
+            if known is None or known[0] != camera.path:
+                known = self._measured = camera.path, video_motion(camera.path, progress)
+            profile = motion_profile(rec, camera, known[1])
+            instants = tuple(dynamic_instants(rec, profile).tolist())
+            return Trace(name, profile.unit, profile.values, profile.rate, marks=instants)
+
+        window.jobs.run("Measuring the video's motion", work, self._show, key=_KEY)
+
+    def _restart(self) -> None:
+        self._plotted = self._measured = None
+        self.refresh()
+
+    def _show(self, trace: Trace | None) -> None:
+        self._window.plots.set_extra(_KEY, [trace] if trace else [])
+        self._window.plots.set_marks(_KEY, trace.marks if trace else None)
+
+
+def follow(window: Window) -> None:
+    part_of(window, ProfilePlot).refresh()
