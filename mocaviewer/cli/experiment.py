@@ -58,7 +58,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int | None:
-    status: int | None = args.step(args)
+    try:
+        status: int | None = args.step(args)
+    except ImportError as error:
+        raise InputError(
+            f"stimuli cannot be drawn ({error}); `mocaviewer doctor` says what to install"
+        ) from error
     return status
 
 

@@ -64,7 +64,7 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
     key_b: str = "Right"
     instructions: str = INSTRUCTIONS
 
-    def changed(self, **settings: Any) -> Self:
+    def changed(self, /, **settings: Any) -> Self:
         """A copy with other settings. Raises `InputError` for one that cannot be used."""
         values = msgspec.structs.asdict(self) | settings
         for name in settings.keys() - HELP.keys():

@@ -116,6 +116,7 @@ class DesignForm(QTabWidget):
                 if name:
                     self._adopt(name, control)
             self.addTab(page, title)
+        self._untouched = {name: _value(control) for name, control in self.controls.items()}
         self.changed.connect(self._enable)
         self._enable()
 
@@ -142,6 +143,10 @@ class DesignForm(QTabWidget):
     def values(self) -> dict[str, Any]:
         """The settings as they stand, which may not make a usable design."""
         values = {name: _value(control) for name, control in self.controls.items()}
+        # A control may round what a file holds; one that is left alone must not change the design.
+        values |= {
+            name: getattr(self._first, name) for name, was in self._untouched.items() if values[name] == was
+        }
         ticked, first = self.ticked, self._first.actions
         every = len(ticked) == self.action_list.count()
         same = not self.action_list.count() or set(map(str.casefold, ticked)) == set(map(str.casefold, first))

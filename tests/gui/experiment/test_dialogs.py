@@ -1,0 +1,83 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from mocaviewer.experiment import Design, read_design, write_design
+from mocaviewer.experiment.design import HELP
+from mocaviewer.gui import dialogs
+from mocaviewer.gui.experiment.designer import Designer
+from mocaviewer.gui.experiment.viewing import Viewing
+
+
+def settled(app, designer):
+    app.until(lambda: not designer.busy)
+    return designer.summary.text()
+
+
+def test_a_design_is_previewed_and_saved(new_window, folder, tmp_path, monkeypatch):
+    app = new_window(folder)
+    app.run("new_design")
+    designer = QApplication.activeModalWidget()
+    controls, actions = designer.form.controls, designer.form.action_list
+    assert controls.keys() == HELP.keys() - {"dataset", "actions"}
+    assert settled(app, designer).startswith("120 trials after 6 for practice: about")
+    actions.item(0).setCheckState(Qt.CheckState.Unchecked)
+    controls["trials_per_pair"].setValue(10)
+    controls["figure"].setCurrentText("Point lights")
+    assert settled(app, designer).startswith("10 trials")
+    assert [len(picture.bones) for picture in designer.preview.triplet.pictures] == [0, 0, 0]
+
+    controls["key_b"].setCurrentText("Left")
+    assert settled(app, designer) == "This design cannot be run."
+    assert not designer.save()
+    controls["key_b"].setCurrentText("J")
+    monkeypatch.setattr(dialogs, "choose_output", lambda *_: tmp_path / "mine.toml")
+    assert designer.save()
+    assert read_design(tmp_path / "mine.toml") == Design(
+        dataset=str(folder), actions=("push", "wave"), trials_per_pair=10, figure="points", key_b="J"
+    )
+    assert not designer.isWindowModified()
+    designer.close()
+
+
+def test_opening_changes_nothing_and_closing_keeps_changes_unless_told(
+    new_window, folder, tmp_path, monkeypatch
+):
+    design = Design(dataset=str(folder), actions=("Wave", "lift"), azimuth=12.5, blank=1 / 6, seed=2**60 + 1)
+    write_design(design, path := tmp_path / "d.toml")
+    app = new_window()
+    designer = Designer(app.window, read_design(path), path)
+    designer.open()
+    settled(app, designer)
+    assert (designer.design(), designer.isWindowModified()) == (design, False)
+    designer.form.controls["inverted"].click()
+    monkeypatch.setattr(dialogs, "ask", lambda *_: None)
+    designer.reject()
+    assert designer.isVisible()
+    monkeypatch.setattr(dialogs, "ask", lambda *_: "Save")
+    designer.reject()
+    assert read_design(path) == design.changed(inverted=True)
+
+
+def test_any_three_instances_go_full_screen(new_window, folder):
+    app = new_window(folder)
+    for name, sample, key in (
+        ("wave_tr", 60, "Shift+A"),
+        ("lift_tr", 10, "Shift+B"),
+        ("wave_test", 170, "Shift+T"),
+    ):
+        app.show(name)
+        app.window.playback.seek(sample)
+        app.press(key)
+    app.press("F5")
+    dialog = QApplication.activeModalWidget()
+    shown = [(each.recording, each.instance) for each in dialog.preview.triplet.trial.stimuli]
+    assert shown == [("wave_tr", 1), ("lift_tr", 0), ("wave_test", 3)]
+    dialog.go.click()
+    app.until(lambda: (viewing := dialog.findChild(Viewing)) and viewing._onset)
+    assert dialog.findChild(Viewing).stage.isFullScreen()
+    QTest.keyClick(dialog.findChild(Viewing).stage, Qt.Key.Key_Right)
+    app.until(lambda: "The answer was B" in dialog.status.text())
+    dialog.numbers[0].setValue(9)
+    app.until(lambda: "wave_tr has no instance 9" in dialog.status.text())
+    dialog.close()
