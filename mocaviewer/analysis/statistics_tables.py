@@ -21,11 +21,11 @@ class Table(NamedTuple):
 
 def describe(stats: Statistics) -> str:
     """What was measured, in which units."""
-    groups, markers = stats.groups, stats.markers
+    groups, markers = stats.groups, ", ".join(stats.markers[:4]) + ", …" * (len(stats.markers) > 4)
     pooled = f" pooled from {', '.join(groups)}" if 1 < len(groups) < 5 and all(groups) else ""
     at = "" if stats.per_second else f" at {stats.rate:g} Hz"
     return (
-        f"{len(stats.instances):,} instances{pooled}. Marker: {', '.join(markers[:4])}{', …' * (len(markers) > 4)}. "
+        f"{len(stats.instances):,} instances{pooled}. Marker: {markers}. "
         f"Positions in mm, velocities in {stats.velocity_unit}{at}."
     )
 

@@ -40,6 +40,7 @@ def _write_plots(source: Source, path: Path, progress: Progress) -> None:
         write_text(
             painter, title, f"{source.name}   {sheet.marker}", theme.colours.text, Align.AlignLeft, size=15
         )
+        sheet.paint_legend(painter, title.adjusted(title.width() / 3, 0, 0, 0))
         sheet.paint(painter)
 
     save_drawing(path, _PLOT_SIZE, paint, scale=source.options.height / _PLOT_SIZE.height())

@@ -7,8 +7,8 @@ drawn in worker threads, so this uses QPainter alone.
 from math import ceil, floor, log10
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPaintEngine, QPainter, QPen
 
 from mocaviewer.analysis.export.source import Source
 from mocaviewer.gui.plots.traces import Trace, marker_traces, thinned
@@ -16,10 +16,17 @@ from mocaviewer.gui.space.painter import draw_lines
 from mocaviewer.gui.space.shapes import path
 from mocaviewer.gui.theme import SERIES, faded, mixed, theme
 from mocaviewer.model import Floats
+from mocaviewer.model.arrays import runs
 from mocaviewer.segmentation import lead_marker
 
 Align = Qt.AlignmentFlag
 _LEFT, _RIGHT, _BAND, _AXIS = 78, 18, 20, 24
+
+
+def _font(pixels: int) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    return font
 
 
 def write_text(
@@ -31,9 +38,7 @@ def write_text(
     *,
     size: int = 12,
 ) -> None:
-    font = QFont()
-    font.setPixelSize(size)
-    painter.setFont(font)
+    painter.setFont(_font(size))
     painter.setPen(QColor(colour))
     fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(area.width()))
     painter.drawText(area, align | Align.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
@@ -55,6 +60,8 @@ class Sheet:
         self._source, self._colours = source, theme.colours
         self.marker = rec.marker_names[rec.marker_column(chosen)] if chosen else lead_marker(rec)
         self._traces = marker_traces(rec, source.raw, self.marker, with_speed=False) if self.marker else []
+        labels = dict.fromkeys(span.label for span in source.all_instances if span.label)
+        self._hues = {label: SERIES[k % len(SERIES)] for k, label in enumerate(labels)}
         self.area = area.adjusted(_LEFT, 0, -_RIGHT, -_AXIS)
         self.first, self.last = source.first, max(source.last, source.first + 1)
 
@@ -79,16 +86,27 @@ class Sheet:
             painter, QRectF(6, area.bottom() + 4, 56, 18), "time (s)", self._colours.quiet, Align.AlignLeft
         )
 
+    def paint_legend(self, painter: QPainter, area: QRectF) -> None:
+        """As many labels as fit, flush right, for the instances that are too short to carry theirs."""
+        metrics, entries, width = QFontMetrics(_font(11)), [], 0
+        for label, hue in self._hues.items():
+            if width + (step := metrics.horizontalAdvance(label) + 26) <= area.width():
+                entries.append((width, label, hue))
+                width += step
+        for left, label, hue in entries:
+            place = area.adjusted(area.width() - width + left + 24, 0, 4, 0)
+            painter.fillRect(
+                QRectF(place.left() - 14, place.center().y() - 5, 10, 10), mixed(self._colours.base, hue, 0.5)
+            )
+            write_text(painter, place, label, self._colours.quiet, Align.AlignLeft, size=11)
+
     def _paint_instances(self, painter: QPainter) -> None:
         area, colours, spans = self.area, self._colours, self._source.all_instances
-        labels = {
-            label: k for k, label in enumerate(dict.fromkeys(span.label for span in spans if span.label))
-        }
         for number, (start, stop, label) in enumerate(spans, 1):
             left, right = self.x_of(max(start, self.first)), self.x_of(min(stop, self.last))
             if right > left:
                 band = QRectF(left, area.bottom() - _BAND, right - left, _BAND)
-                hue = SERIES[labels[label] % len(SERIES)] if label else colours.accent
+                hue = self._hues.get(label, colours.accent)
                 painter.fillRect(
                     band, mixed(colours.base, hue, (0.4 if label else 0.14) + 0.12 * (number % 2))
                 )
@@ -113,22 +131,30 @@ class Sheet:
         def y_of(value: Floats) -> Floats:
             return row.bottom() - (value - low) / (high - low) * row.height()
 
-        for tick in round_steps(low + margin / 2, high - margin / 2, row.height() / 28) if len(known) else []:
+        for tick in round_steps(low + margin / 2, high - margin / 2, row.height() / 18) if len(known) else []:
             place = QRectF(row.left() - 56, float(y_of(np.array(tick))) - 8, 50, 16)
             write_text(painter, place, f"{tick:.6g}", colours.quiet, Align.AlignRight, size=11)
         painter.fillRect(QRectF(row.left(), row.bottom() - 1, row.width(), 1), QColor(colours.line))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         xs = np.interp(samples, (self.first, self.last), (row.left(), row.right()))
-        lines = path(np.stack([xs, y_of(values)], axis=1))
-        seen = ~np.isnan(lines).any(axis=(1, 2))
-        painter.setPen(QPen(QColor(trace.colour), 1.4, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap))
-        draw_lines(painter, lines[seen])
+        _draw_curve(painter, xs, y_of(values), trace.colour, 1.4)
         if trace.filled is not None:
             filled = trace.filled[samples.astype(int).clip(0, len(trace.filled) - 1)]
-            painter.setPen(QPen(QColor(colours.text), 2.2))
-            draw_lines(painter, lines[seen & (filled[:-1] | filled[1:])])
+            joined = np.convolve(filled, [1, 1, 1])[1:-1] > 0
+            _draw_curve(painter, xs, np.where(joined, y_of(values), np.nan), colours.text, 2.2)
         painter.translate(row.left() - _LEFT + 4, row.bottom())
         painter.rotate(-90)
         write_text(painter, QRectF(0, 0, row.height(), 18), f"{trace.name} ({trace.unit})", trace.colour)
         painter.restore()
+
+
+def _draw_curve(painter: QPainter, xs: Floats, ys: Floats, colour: str, width: float) -> None:
+    """Whole lines in an SVG, where they can be restyled. On pixels, separate pieces are far quicker."""
+    points = np.stack([xs, ys], axis=1)
+    painter.setPen(QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap))
+    for start, stop in runs(~np.isnan(ys)).tolist():
+        if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+            painter.drawPolyline([QPointF(x, y) for x, y in points[start:stop].tolist()])
+        else:
+            draw_lines(painter, path(points[start:stop]))

@@ -75,8 +75,8 @@ def draw_spread(chart: Chart, stats: Statistics) -> None:
     chart.lay_out("xyz", list(members), "normalised SD of position", 1.04)
     for k, axis in enumerate("xyz"):
         for y, a in enumerate(actions):
-            text = f"{a.action}, {axis}: {a.normalised_std[k]:.2f} of its widest axis, {a.position_std[k]:.1f} mm"
             value = float(np.nan_to_num(a.normalised_std[k]))
+            text = f"{a.action}, {axis}: {a.position_std[k]:.1f} mm, {value:.2f} of its widest axis"
             targets.append(Target(k, value, y, typical(members[a.action]), text, bar=True))
     _draw_bars(chart, targets, theme.colours.axes)
 

@@ -1,10 +1,12 @@
 """A panel that shows the playhead's instance, or all, and perhaps another from any recording."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QStackedWidget, QWidget
 
 from mocaviewer.analysis.cleanup import cleaned
@@ -96,7 +98,7 @@ class ComparingPanel(QWidget):
         )
         layout.insertWidget(1, self._pages, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.mode)
+        self.setFocusProxy(self.stage)
         self._session.dataset_changed.connect(self._list_recordings)
         self._session.opened.connect(self._read_other)
         self.recording.activated.connect(self._read_other)
@@ -110,6 +112,16 @@ class ComparingPanel(QWidget):
         ):
             signal.connect(self.refresh)
         self._list_recordings()
+        chain = (
+            self.first.number,
+            self.first.all,
+            self.mode,
+            self.recording,
+            self.second.number,
+            self.second.all,
+        )
+        for before, after in pairwise((*chain, self.stage, self.marker)):
+            self.setTabOrder(before, after)
 
     def scene_maker(self, selections: list[Selection]) -> Callable[[], list[Scene]]:
         """Read the controls, and give the work that makes the scenes in the background."""
@@ -124,6 +136,13 @@ class ComparingPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._read_other()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._window.commands["play_instance" if shifted else "play"].trigger()
+        else:
+            event.ignore()
 
     def refresh(self) -> None:
         session, comparing = self._session, self.mode.currentText() != ALONE

@@ -45,7 +45,6 @@ class GapPanel(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table, self.summary = RowTable(), label(quiet=True, wrap=True)
-        self.table.view.horizontalHeader().setStretchLastSection(True)
         self._save = button("Save Table…", self._save_table)
         layout = column(row(label("Fill gaps up to"), self.longest, margin=4), spacing=2)
         layout.addWidget(self.markers, 2)
@@ -125,10 +124,8 @@ class GapPanel(QWidget):
             item.setText(2, f"{missing[name] / rec.sample_count:.1%}" if counts[name] else "")
         self.markers.blockSignals(False)
         self.gaps = [gap for gap in gaps if gap.marker not in rec.setup.cleanup.removed_markers]
-        rows = [
-            (gap.marker, gap.start + 1, gap.length / rec.rate, "filled" * gap.filled) for gap in self.gaps
-        ]
-        self.table.show_rows(("Marker", "From", "s", ""), rows)
+        rows = [(gap.marker, gap.start + 1, gap.length / rec.rate, "✓" * gap.filled) for gap in self.gaps]
+        self.table.show_rows(("Marker", "From", "s", "Filled") if rows else (), rows)
         filled = sum(gap.filled for gap in self.gaps)
         found = f"{counted(len(rows), 'gap')}, {filled:,} filled. Click one to go there."
         self.summary.setText(found if rows else "No marker has a gap.")

@@ -14,7 +14,7 @@ from mocaviewer.gui.exporting.pictures import save_drawing
 from mocaviewer.gui.space.orbit import Orbit
 from mocaviewer.gui.space.shapes import Shape
 from mocaviewer.gui.space.view import SpaceView
-from mocaviewer.gui.theme import theme
+from mocaviewer.gui.theme import mixed, theme
 from mocaviewer.gui.widgets import column
 from mocaviewer.model import Floats, Ints
 
@@ -26,7 +26,7 @@ _START = Orbit(elevation=25, radius=1.0)
 
 @dataclass(frozen=True, eq=False)
 class Spots:
-    """(n, 3) places that a click can land on, and the sample of the recording at `path` that each leads to."""
+    """(n, 3) places that a click can land on, and the sample of the recording that each leads to."""
 
     path: Path
     points: Floats
@@ -90,7 +90,7 @@ class Stage(QWidget):
         self._spare: list[_Pane] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(2, 2, 2, 2)
-        self._grid.setSpacing(2)
+        self._grid.setSpacing(1)
         self._look = _START
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
@@ -161,4 +161,4 @@ class Stage(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.hasFocus():
             with QPainter(self) as painter:
-                painter.fillRect(self.rect(), QColor(theme.colours.accent))
+                painter.fillRect(self.rect(), mixed(theme.colours.window, theme.colours.accent, 0.6))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -73,11 +74,10 @@ class StatisticsPanel(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.tabs)
         self._later = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._later.timeout.connect(self._measure)
+        self._later.timeout.connect(self._measure_shown)
         self._session.dataset_changed.connect(self._start_again)
         self._session.opened.connect(self._offer_markers)
-        for signal in (self._session.edited, self._session.saved):
-            signal.connect(self._measure_soon)
+        self._session.changed.connect(self._measure_shown_soon)
         self.marker.activated.connect(self._measure)
         self._offer_markers()
         for signal in (
@@ -98,10 +98,34 @@ class StatisticsPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._measure()
 
-    def _measure_soon(self) -> None:
-        self._later.start()
+    def _measure_shown_soon(self) -> None:
+        if self.isVisible():
+            self._later.start()
+
+    def _measure_shown(self) -> None:
+        """Only the shown recording can have been edited, so the others are not read again."""
+        session = self._session
+        if not (session.current and self.isVisible()):
+            return
+        path, names = session.current.path, session.markers.marker_names
+        marker = self.marker.currentData() or next((name for name in self._all.markers if name in names), "")
+        work = partial(
+            measure_dataset, [e for e in session.entries if e.path == path], reader(session), marker
+        )
+        self._window.jobs.run("", work, partial(self._take_one, path), key=f"statistics of {path}")
+
+    def _take_one(self, path: Path, new: Statistics) -> None:
+        old = self._all
+        # As text, so that NaN equals NaN. Redrawing what has not changed would lose the zoom.
+        if repr([each for each in old.instances if each.path == path]) == repr(new.instances):
+            return
+        order = {entry.path: k for k, entry in enumerate(self._session.entries)}
+        instances = [each for each in old.instances if each.path != path] + new.instances
+        errors = [error for error in old.errors if error.path != path] + new.errors
+        self._take(Statistics(sorted(instances, key=lambda each: order.get(each.path, 0)), errors))
 
     def _start_again(self) -> None:
+        self._all = Statistics([])
         self.marker.clear()
         self._measure()
 

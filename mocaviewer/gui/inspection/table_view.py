@@ -57,7 +57,7 @@ def _alignment(value: Any) -> Align:
 
 
 class RowTable(QWidget):
-    """`chosen` carries the row's place in what was given to `show_rows`. Ctrl+Down sorts by the current column."""
+    """`chosen` carries the row's place in `show_rows`. Ctrl+Up and Down sort by the current column."""
 
     chosen = Signal(int)
 
