@@ -27,7 +27,9 @@ def scratch() -> Path:
     if sys.platform == "linux":
         from pyvirtualdisplay import Display
 
-        atexit.register(Display(size=(1920, 1080)).start().stop)
+        # Qt dies with its display, so the display ends by itself once Qt has gone.
+        Display(size=(1920, 1080), extra_args=["-terminate"]).start()
+    application()
     return folder
 
 
@@ -46,7 +48,6 @@ def three_camera_moca(data: Path) -> Path:
 @contextmanager
 def window_on(path: Path) -> Iterator[Window]:
     scratch()
-    application()
     window = Window()
     window.setGeometry(0, 0, 1920, 1080)
     window.panels.reset()

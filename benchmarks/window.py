@@ -69,7 +69,8 @@ def playback(window: Window, painted: Painted, direction: int, speed: float) -> 
     }
     on_time = {(camera, k) for at, camera, k in painted.log if at <= deadline.get(k, 0)}
     late = sum(any((camera, k) not in on_time for camera in range(count)) for k in frames)
-    return f"{late / len(frames):.1%} of {len(frames)} late, clock off by {abs(drift) * 1000:.0f} ms, {cpu / elapsed:.0%} of a core"
+    load = f"clock off by {abs(drift) * 1000:.0f} ms, {cpu / elapsed:.0%} of a core"
+    return f"{late / len(frames):.1%} of {len(frames)} late, {load}"
 
 
 def against_opencv(window: Window, ours: list[float], samples: list[int]) -> str:
@@ -89,7 +90,9 @@ def cut_jumps(window: Window, painted: Painted) -> str:
     ours, samples = [], []
     for name in ["next_cut"] * 12 + ["previous_cut"] * 6:
         idle_for(GLANCE)
-        ours.append(time_until(window.commands[name].trigger, painted.current))
+        start = time.perf_counter()
+        time_until(window.commands[name].trigger, painted.current)
+        ours.append(painted.log[-1][0] - start)
         samples.append(window.playback.sample)
     return against_opencv(window, ours, samples)
 

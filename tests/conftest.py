@@ -38,25 +38,14 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def display():
-    """A private virtual display on Linux, so tests neither need nor disturb a desktop."""
-    if sys.platform != "linux":
-        yield
-        return
-    from pyvirtualdisplay import Display
+def qapp():
+    """On Linux it has a private virtual display, so tests neither need nor disturb a desktop."""
+    if sys.platform == "linux":
+        from pyvirtualdisplay import Display
 
-    screen = Display(size=(1920, 1080))
-    screen.start()
-    os.environ["QT_QPA_PLATFORM"] = "xcb"
-    yield
-    # Xlib ends the process when its server goes, so the display stops only after Qt has.
-    import atexit
-
-    atexit.register(screen.stop)
-
-
-@pytest.fixture(scope="session")
-def qapp(display):
+        # Qt dies with its display, so the display ends by itself once Qt has gone.
+        Display(size=(1920, 1080), extra_args=["-terminate"]).start()
+        os.environ["QT_QPA_PLATFORM"] = "xcb"
     from mocaviewer.gui.application import application
 
     return application()

@@ -60,8 +60,8 @@ def step_cuts(window: Window, direction: int) -> None:
     stops, here = window.reviewer.stops(), window.playback.sample
     position = bisect_right(stops, here) if direction > 0 else bisect_left(stops, here) - 1
     if 0 <= position < len(stops):
-        window.session.select([stops[position]], window.session.span)
         window.playback.seek(stops[position])
+        window.session.select([stops[position]], window.session.span)
 
 
 def go_to_end(window: Window, direction: int) -> None:

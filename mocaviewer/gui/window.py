@@ -44,9 +44,9 @@ class Window(QMainWindow):
         self.session: Session = Session()
         self.jobs: Jobs = Jobs()
         self.playback: Playback = Playback(self.session)
-        self.view: TimeView = TimeView(self.session, self.playback)
         self.reviewer: Reviewer = Reviewer(self)
         self.feed: Feed = Feed(self)
+        self.view: TimeView = TimeView(self.session, self.playback)
         self.commands: Actions = Actions(self)
 
         self.banners: Banners = Banners()

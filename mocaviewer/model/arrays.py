@@ -24,3 +24,9 @@ def bridge_gaps(values: Floats) -> Floats:
         gap, known = np.flatnonzero(missing[:, k]), np.flatnonzero(~missing[:, k])
         columns[gap, k] = np.interp(gap, known, columns[known, k]) if len(known) else 0.0
     return bridged
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 and 5 times a power of ten that is not below `least`."""
+    decade = 10.0 ** float(np.floor(np.log10(least)))
+    return decade * next((k for k in (1, 2, 5) if decade * k >= least), 10)

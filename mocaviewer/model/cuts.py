@@ -1,9 +1,10 @@
 """Cuts: shared boundaries with one label per instance, as in MoCA's `index`."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import ge
 from typing import NamedTuple, Self
 
 from mocaviewer.errors import InputError
@@ -39,7 +40,7 @@ class CutTier:
     accepted: frozenset[int] = frozenset()
 
     def __post_init__(self) -> None:
-        if any(a >= b for a, b in pairwise((-1, *self.cuts))):
+        if any(map(ge, (-1, *self.cuts), self.cuts)):
             raise InputError("cuts must be increasing, distinct and not negative")
 
     @property
@@ -80,16 +81,18 @@ class CutTier:
 
         Returns the new tier and the distance really moved.
         """
-        moving = set(samples)
-        for before, after in pairwise((-1, *self.cuts, sample_count)):
-            if before in moving and after not in moving:
-                by = min(by, after - before - 1)
-            elif after in moving and before not in moving:
-                by = max(by, before - after + 1)
+        moving, fenced = set(samples), [-1, *self.cuts, sample_count]
+        places = [k for cut in moving if fenced[k := bisect_left(fenced, cut, 1, len(fenced) - 1)] == cut]
+        for k in places:
+            if fenced[k + 1] not in moving:
+                by = min(by, fenced[k + 1] - fenced[k] - 1)
+            if fenced[k - 1] not in moving:
+                by = max(by, fenced[k - 1] - fenced[k] + 1)
         if not by:
             return self, 0
-        cuts = tuple(cut + by if cut in moving else cut for cut in self.cuts)
-        return replace(self, cuts=cuts, accepted=self.accepted - moving), by
+        for k in places:
+            fenced[k] += by
+        return replace(self, cuts=tuple(fenced[1:-1]), accepted=self.accepted - moving), by
 
     def labelling(self, labels: Mapping[int, str]) -> Self:
         """Set the labels of the instances given by number."""

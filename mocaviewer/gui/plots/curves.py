@@ -1,4 +1,4 @@
-"""The curves and their axes, drawn by pyqtgraph onto any painter.
+"""The curves, drawn by pyqtgraph onto any painter.
 
 The scene is never on screen. The timeline keeps a picture of it, so that moving the playhead or a
 cut redraws no curve.
@@ -9,34 +9,28 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QPainter
+from PySide6.QtGui import QBrush, QFont, QPainter
 
+from mocaviewer.gui.plots.axes import AXIS_HEIGHT, paint_time_axis, paint_value_axis
 from mocaviewer.gui.plots.traces import Trace, thinned
 from mocaviewer.gui.plots.view import LEFT, RIGHT, TimeView
 from mocaviewer.gui.theme import faded, theme
 from mocaviewer.model import Floats
 from mocaviewer.model.arrays import runs
 
-AXIS_HEIGHT = 20
 _PADDING = 0.08
 
 
 class _Row:
-    def __init__(self, scene: pg.GraphicsScene, font: QFont) -> None:
+    def __init__(self, scene: pg.GraphicsScene) -> None:
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
         self.box.disableAutoRange()
-        self.axis = pg.AxisItem("left", maxTickLength=0)
-        self.axis.setStyle(
-            tickFont=font, maxTickLevel=0, maxTextLevel=0, tickTextOffset=4, autoExpandTextSpace=False
-        )
-        self.axis.setWidth(LEFT)
         self.curve, self.filled = (pg.PlotCurveItem(antialias=True, connect="finite") for _ in range(2))
         self.marks = pg.ScatterPlotItem(size=7, pen=None)
         for item in (self.curve, self.filled, self.marks):
             self.box.addItem(item, ignoreBounds=True)
         self.curve.setSegmentedLineMode("on")
-        for item in (self.box, self.axis):
-            scene.addItem(item)
+        scene.addItem(self.box)
         self.limits = (0.0, 1.0)
 
 
@@ -47,10 +41,6 @@ class Curves:
         self._font = QFont(font)
         self._font.setPointSizeF(font.pointSizeF() * 0.85)
         self._view = pg.GraphicsView(background=None)
-        self._time = pg.AxisItem("bottom", maxTickLength=4)
-        self._time.setStyle(tickFont=self._font, maxTickLevel=1, maxTextLevel=0, tickTextOffset=1)
-        self._time.setHeight(AXIS_HEIGHT)
-        self._view.scene().addItem(self._time)
         self._rows: list[_Row] = []
         self.rows: list[QRectF] = []
 
@@ -71,37 +61,28 @@ class Curves:
     ) -> None:
         """`band` pixels are left free between the rows and the time axis."""
         while len(self._rows) < len(traces):
-            self._rows.append(_Row(self._view.scene(), self._font))
+            self._rows.append(_Row(self._view.scene()))
         width, bottom = area.width() - LEFT - RIGHT, area.height() - AXIS_HEIGHT
         height = (bottom - band) / max(1, len(traces))
         self.rows = [QRectF(LEFT, round(k * height), width, round(height) - 1) for k in range(len(traces))]
         for k, row in enumerate(self._rows):
             row.box.setVisible(k < len(traces))
-            row.axis.setVisible(k < len(traces))
+        painter.setFont(self._font)
         for row, trace, place in zip(self._rows, traces, self.rows, strict=False):
-            self._fill(row, trace, place, view.first * trace.rate / rate, view.last * trace.rate / rate)
-            self._shade_gaps(
-                painter, row, place, view.first * trace.rate / rate, view.last * trace.rate / rate
-            )
-            painter.fillRect(QRectF(0, place.bottom(), area.width(), 1), QColor(theme.colours.line))
-        self._colour(self._time, theme.colours.quiet)
-        self._time.setGeometry(LEFT, bottom, width, AXIS_HEIGHT)
-        self._time.setRange(
-            *((view.first + 1, view.last + 1) if in_samples else (view.first / rate, view.last / rate))
-        )
-        self._view.scene().prepareForPaint()
+            first, last = view.first * trace.rate / rate, view.last * trace.rate / rate
+            self._fill(row, trace, place, first, last)
+            self._shade_gaps(painter, row, place, first, last)
+            paint_value_axis(painter, place, *row.limits, trace)
         self._view.scene().render(painter, area, area)
-        self._name_rows(painter, traces)
-        painter.setPen(QColor(theme.colours.quiet))
-        painter.drawText(
-            QRectF(6, bottom, LEFT, AXIS_HEIGHT),
-            Qt.AlignmentFlag.AlignVCenter,
-            "sample" if in_samples else "s",
-        )
+        axis = QRectF(LEFT, bottom, width, AXIS_HEIGHT)
+        if in_samples:
+            paint_time_axis(painter, axis, view.first + 1, view.last + 1, "sample")
+        else:
+            paint_time_axis(painter, axis, view.first / rate, view.last / rate, "seconds")
 
     def _fill(self, row: _Row, trace: Trace, place: QRectF, first: float, last: float) -> None:
         x, y = thinned(trace.values, first, last, round(place.width()))
-        known = y[~np.isnan(y)]
+        known = y[np.isfinite(y)]
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
         margin = _PADDING * (high - low) or 1.0
         row.limits = low - margin, high + margin
@@ -120,9 +101,6 @@ class Curves:
             row.marks.setData(marks, trace.values[marks], brush=trace.colour)
         row.box.setGeometry(place)
         row.box.setRange(xRange=(first, last), yRange=row.limits, padding=0)
-        row.axis.setGeometry(0, place.top(), LEFT, place.height())
-        row.axis.setRange(*row.limits)
-        self._colour(row.axis, theme.colours.base)
 
     def _shade_gaps(self, painter: QPainter, row: _Row, place: QRectF, first: float, last: float) -> None:
         x, y = row.curve.getData()
@@ -133,26 +111,3 @@ class Curves:
                 QRectF(left, place.top(), max(1, right - left), place.height()),
                 QBrush(faded(theme.colours.warning, 0.35), Qt.BrushStyle.BDiagPattern),
             )
-
-    def _colour(self, axis: pg.AxisItem, line: str) -> None:
-        if axis.pen().color() != QColor(line):
-            axis.setPen(line)
-            axis.setTextPen(theme.colours.quiet)
-
-    def _name_rows(self, painter: QPainter, traces: Sequence[Trace]) -> None:
-        bold = QFont(self._font)
-        bold.setBold(True)
-        for trace, place in zip(traces, self.rows, strict=True):
-            painter.setFont(bold)
-            painter.setPen(QColor(trace.colour))
-            painter.save()
-            painter.translate(4, place.bottom())
-            painter.rotate(-90)
-            text = painter.fontMetrics().elidedText(
-                f"{trace.name} ({trace.unit})" if trace.unit else trace.name,
-                Qt.TextElideMode.ElideRight,
-                round(place.height()),
-            )
-            painter.drawText(QRectF(0, 0, place.height(), 16), Qt.AlignmentFlag.AlignHCenter, text)
-            painter.restore()
-        painter.setFont(self._font)

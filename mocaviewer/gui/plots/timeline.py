@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mocaviewer.gui.plots.curves import AXIS_HEIGHT, Curves
+from mocaviewer.gui.plots.axes import AXIS_HEIGHT
+from mocaviewer.gui.plots.curves import Curves
 from mocaviewer.gui.plots.cut_painter import BAND_HEIGHT, CutPainter
 from mocaviewer.gui.plots.mouse import Mouse
 from mocaviewer.gui.plots.traces import Trace

@@ -1,14 +1,12 @@
 """A recording as shapes: floor, bones, markers and a trail."""
 
-from math import floor, log10
-
 import numpy as np
 
 from mocaviewer.gui.space.orbit import Orbit
 from mocaviewer.gui.space.shapes import Dots, Lines, Shape, path
 from mocaviewer.gui.theme import mixed, theme
 from mocaviewer.model import Floats, Recording
-from mocaviewer.model.arrays import bridge_gaps
+from mocaviewer.model.arrays import bridge_gaps, round_step
 
 _SAMPLES_TO_FRAME = 300
 _TRAIL_SECONDS = 1.0
@@ -20,8 +18,7 @@ def floor_grid(points: Floats) -> Lines:
     known = known[~np.isnan(known).any(axis=1)]
     low, high = np.percentile(known, [1, 99], axis=0) if len(known) else np.zeros((2, 3))
     size = float((high - low).max()) or 1000.0
-    decade = 10.0 ** floor(log10(size / 8))
-    step = decade * next(k for k in (1, 2, 5, 10) if decade * k >= size / 8)
+    step = round_step(size / 8)
     height = 0.0 if abs(low[2]) < 0.15 * size else low[2] - 0.08 * size
     xs, ys = (step * np.arange(low[k] // step - 1, high[k] // step + 3) for k in (0, 1))
     lines = [[[x, ys[0], height], [x, ys[-1], height]] for x in xs]

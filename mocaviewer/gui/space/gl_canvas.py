@@ -1,7 +1,8 @@
 """Draw a flattened scene with vispy, in one call: every line and dot is a capsule on two triangles."""
 
 from collections.abc import Callable
-from typing import Any
+from itertools import groupby
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -59,33 +60,34 @@ class GlCanvas(app.Canvas):
         self.context.set_state(blend=True, blend_func=("src_alpha", "one_minus_src_alpha", "zero", "one"))
         self.context.clear(color=background.getRgbF(), depth=False, stencil=False)
         if flat:
-            corners = np.concatenate([_corners(shape) for shape in flat])
+            groups = groupby(flat, lambda shape: isinstance(shape, Quads))
+            corners = np.concatenate([(_faces if faces else _capsules)(list(run)) for faces, run in groups])
             self._vertices.set_data(np.ascontiguousarray(corners[:, _TRIANGLES]).reshape(-1).view(_VERTEX))
             self._program.bind(self._vertices)
             self._program["size"], self._program["ratio"] = (widget.width(), widget.height()), ratio
             self._program.draw("triangles")
 
 
-def _corners(shape: Shape) -> Floats:
-    """(n, 4, 11): four vertices around each item."""
-    corners = np.zeros((len(shape.points), 4, 11), dtype=np.float32)
-    if isinstance(shape, Quads):
-        corners[..., :2], corners[..., 2], corners[..., 7:] = (
-            shape.points,
-            _WHOLE_FACE,
-            shape.colours[:, None],
-        )
-        return corners
-    ends = np.stack([shape.points] * 2, axis=1) if isinstance(shape, Dots) else shape.points
+def _faces(shapes: list[Any]) -> Floats:
+    """(n, 4, 11): four vertices for each face."""
+    points, colours = map(np.concatenate, zip(*shapes, strict=True))
+    corners = np.zeros((len(points), 4, 11), dtype=np.float32)
+    corners[..., :2], corners[..., 2], corners[..., 7:] = points, _WHOLE_FACE, colours[:, None]
+    return corners
+
+
+def _capsules(shapes: list[Any]) -> Floats:
+    """(n, 4, 11): four vertices around each line or dot, for all the shapes at once."""
+    ends = np.concatenate(
+        [s.points[:, [0, 1, 0, 1]] if isinstance(s, Dots) else s.points.reshape(-1, 4) for s in shapes]
+    )
+    looks = np.array([(shape.size / 2, *cast(Any, QColor(shape.colour).getRgbF())) for shape in shapes])
+    looks = looks.repeat([len(shape.points) for shape in shapes], axis=0)
     # As complex numbers, a quarter turn is a multiplication.
-    start, stop = (ends[..., 0] + 1j * ends[..., 1]).T
-    reach = (shape.size / 2 + 1) * np.exp(1j * np.angle(stop - start))
-    outline = np.stack([start, start, stop, stop], axis=1) + reach[:, None] * [
-        -1 - 1j,
-        -1 + 1j,
-        1 + 1j,
-        1 - 1j,
-    ]
-    corners[..., 0], corners[..., 1], corners[..., 2] = outline.real, outline.imag, shape.size / 2
-    corners[..., 3:7], corners[..., 7:] = ends.reshape(-1, 1, 4), np.array(QColor(shape.colour).getRgbF())
+    tips = ends[:, ::2] + 1j * ends[:, 1::2]
+    reach = (looks[:, :1] + 1) * np.exp(1j * np.angle(tips[:, 1:] - tips[:, :1]))
+    outline = tips[:, [0, 0, 1, 1]] + reach * [-1 - 1j, -1 + 1j, 1 + 1j, 1 - 1j]
+    corners = np.empty((len(ends), 4, 11), dtype=np.float32)
+    corners[..., 0], corners[..., 1], corners[..., 2] = outline.real, outline.imag, looks[:, :1]
+    corners[..., 3:7], corners[..., 7:] = ends[:, None], looks[:, None, 1:]
     return corners

@@ -43,13 +43,20 @@ def path(points: Floats) -> Floats:
 
 def flatten(shapes: Iterable[Shape], orbit: Orbit, width: float, height: float) -> list[Shape]:
     """The shapes with (x, y) pixels for points. What is missing or behind the eye is left out."""
+    scene = list(shapes)
+    # One projection for all, since each numpy call costs more than a skeleton's worth of points.
+    projected = orbit.project(
+        np.concatenate([np.empty((0, 3)), *(s.points.reshape(-1, 3) for s in scene)]), width, height
+    )
+    complete = not np.isnan(projected).any()
     flat: list[Shape] = []
-    for shape in shapes:
-        seen = orbit.project(shape.points, width, height)
-        whole = ~np.isnan(seen).any(axis=tuple(range(1, seen.ndim)))
+    start = 0
+    for shape in scene:
+        seen = projected[start : (start := start + shape.points.size // 3)].reshape(shape.points.shape)
+        whole = slice(None) if complete else ~np.isnan(seen).any(axis=tuple(range(1, seen.ndim)))
         if isinstance(shape, Quads):
-            far_first = np.flatnonzero(whole)[np.argsort(-seen[whole, :, 2].sum(axis=1))]
-            flat.append(Quads(seen[far_first, :, :2], shape.colours[far_first]))
+            far_first = np.argsort(-seen[whole][..., 2].sum(axis=1))
+            flat.append(Quads(seen[whole][far_first, :, :2], shape.colours[whole][far_first]))
         else:
-            flat.append(shape._replace(points=seen[whole][..., :2]))
+            flat.append(type(shape)(seen[whole][..., :2], shape.colour, shape.size))
     return [shape for shape in flat if len(shape.points)]

@@ -1,0 +1,59 @@
+"""What holds for tiers of every kind."""
+
+import heapq
+from collections.abc import Iterable
+
+from mocaviewer.errors import InputError
+from mocaviewer.model.annotation import Annotation, EventTier, Interval, Tier
+from mocaviewer.model.cuts import CutTier
+
+
+def size_of(tier: Tier) -> int:
+    """How many instances, intervals or events a tier holds."""
+    return tier.instance_count if isinstance(tier, CutTier) else len(tier.items)
+
+
+def kind_of(tier: Tier) -> str:
+    """What one of its items is called."""
+    return "instance" if isinstance(tier, CutTier) else "event" if isinstance(tier, EventTier) else "interval"
+
+
+def filled_tiers(annotation: Annotation) -> list[Tier]:
+    return [t for t in annotation.tiers if (t.cuts if isinstance(t, CutTier) else t.items)]
+
+
+def as_intervals(tier: Tier) -> tuple[Interval, ...]:
+    """An instance runs from cut to cut, and an event starts and stops at once."""
+    if isinstance(tier, CutTier):
+        return tuple(Interval(*instance) for instance in tier.instances)
+    if isinstance(tier, EventTier):
+        return tuple(Interval(e.sample, e.sample, e.label, e.subject) for e in tier.items)
+    return tier.items
+
+
+def as_cuts(tier: Tier) -> CutTier:
+    """A cut at each edge or event. The time between two intervals becomes an instance without a label."""
+    if isinstance(tier, CutTier):
+        return CutTier(annotator=tier.annotator, cuts=tier.cuts, labels=tier.labels)
+    starts: dict[int, str] = {}
+    reached = 0
+    for item in sorted(as_intervals(tier)):
+        if item.start < reached:
+            raise InputError(f'"{tier.name}" cannot become cuts: intervals overlap at sample {item.start + 1}')
+        starts[item.start], reached = item.label, item.stop
+        starts.setdefault(item.stop, "")
+    cuts = CutTier(annotator=tier.annotator, cuts=tuple(starts))
+    return cuts.labelling(dict(enumerate(list(starts.values())[:-1])))
+
+
+def stack_rows(spans: Iterable[tuple[int, int]]) -> list[int]:
+    """The first free row for each (start, stop), given in order of start. Spans that only touch share a row."""
+    rows: list[int] = []
+    busy: list[tuple[int, int]] = []
+    free: list[int] = []
+    for start, stop in spans:
+        while busy and busy[0][0] <= start:
+            heapq.heappush(free, heapq.heappop(busy)[1])
+        rows.append(heapq.heappop(free) if free else len(busy))
+        heapq.heappush(busy, (max(stop, start + 1), rows[-1]))
+    return rows
