@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from mocaviewer.io.instances import segment_action as segment_action
     from mocaviewer.io.loading import load as load
     from mocaviewer.io.saving import save as save
+    from mocaviewer.io.tiers.files import read_tiers as read_tiers
     from mocaviewer.model import Recording as Recording
+    from mocaviewer.segmentation.agreement import agree as agree
     from mocaviewer.video import open_video as open_video
 
 __version__ = "0.1.0"
@@ -30,6 +32,7 @@ _HOMES = {
     "MocaviewerError": "errors",
     "Recording": "model",
     "clean": "analysis.cleanup",
+    "agree": "segmentation.agreement",
     "export": "exporting",
     "find_gaps": "analysis.cleanup",
     "find_similar": "analysis.recognition.similar",
@@ -40,6 +43,7 @@ _HOMES = {
     "load_recognizer": "analysis.recognition.storage",
     "open_video": "video",
     "propose_cuts": "analysis.sync.profile",
+    "read_tiers": "io.tiers.files",
     "save": "io.saving",
     "segment_action": "io.instances",
     "statistics": "analysis.statistics",

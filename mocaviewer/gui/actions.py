@@ -1,5 +1,6 @@
 """Turn the table of commands into menus and shortcuts."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -25,12 +26,16 @@ def key_text(key: str) -> str:
 
 
 class Actions(QObject):
-    """`actions[name]` is a command's QAction, and `menus["View/Theme"]` a menu."""
+    """`actions[name]` is a command's QAction, and `menus["View/Theme"]` a menu.
+
+    `diverted` holds handlers that stand in for commands' own, such as while an interval is selected.
+    """
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._commands = window, all_commands()
         self._actions = {command.name: self._action(command) for command in self._commands}
+        self.diverted: dict[str, Callable[..., object]] = {}
         self.menus: dict[str, QMenu] = {}
         groups: dict[str, int] = {}
         for command in self._commands:
@@ -46,7 +51,7 @@ class Actions(QObject):
         """Enable and tick each command by its conditions."""
         for command in self._commands:
             action = self._actions[command.name]
-            action.setEnabled(command.needs(self._window))
+            action.setEnabled(command.name in self.diverted or command.needs(self._window))
             if command.checked:
                 action.setChecked(command.checked(self._window))
 
@@ -77,7 +82,9 @@ class Actions(QObject):
             settings().setValue(command.name, self[command.name].isChecked())
         module, _, function = command.handler.partition(":")
         try:
-            getattr(import_module(f"mocaviewer.gui.{module}"), function)(self._window, *command.arguments)
+            handler = self.diverted.get(command.name)
+            handler = handler or getattr(import_module(f"mocaviewer.gui.{module}"), function)
+            handler(self._window, *command.arguments)
         except MocaviewerError as error:
             self._window.report(error)
         self.refresh()

@@ -41,6 +41,8 @@ class Row:
             return "!", self.summary.problem
         if self.left_behind:
             return "!", "has edits that were never saved"
+        if self.summary and self.summary.items:
+            return "✓", f"has {self.summary.items:,} in its tiers"
         return ("✓", "is annotated") if self.instances else ("", "has no cuts yet")
 
     @property

@@ -22,6 +22,8 @@ class Session(QObject):
     ----------
     root, entries
         The open folder or file, and the recordings in it.
+    annotator, blind
+        Whose work is edited, "" for the shared annotation; and whether nobody else's may be shown or used.
     documents
         The shown document, and every other that has unsaved edits, by path and annotator.
     selected
@@ -52,7 +54,7 @@ class Session(QObject):
         super().__init__()
         self.root: Path | None = None
         self.entries: list[Entry] = []
-        self.annotator = ""
+        self.annotator, self.blind = "", False
         self.documents: dict[tuple[Path, str], Document] = {}
         self.current: Document | None = None
         self.selected: frozenset[int] = frozenset()

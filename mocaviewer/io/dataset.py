@@ -9,6 +9,7 @@ from pathlib import Path
 from mocaviewer.errors import FileError
 from mocaviewer.io import moca, sidecar
 from mocaviewer.io.formats import RECORDING_SUFFIXES, looks_like_recording
+from mocaviewer.io.tiers import clad
 from mocaviewer.model import Camera
 from mocaviewer.model.setup import MAX_CAMERAS
 from mocaviewer.video.suffixes import VIDEO_SUFFIXES
@@ -47,7 +48,7 @@ def absolute(path: Path | str) -> Path:
 def find_recordings(path: Path | str, *, lone_videos: bool = False) -> list[Entry]:
     """The recordings in a folder and below it, in natural order; or the one file that is named.
 
-    With `lone_videos`, a video that belongs to no marker file is a recording too.
+    With `lone_videos`, a video that belongs to no marker file is a recording too. CLAD's always are.
     """
     root = absolute(path)
     if root.is_file():
@@ -58,6 +59,8 @@ def find_recordings(path: Path | str, *, lone_videos: bool = False) -> list[Entr
     found = [file for file in files if _is_marker_file(file)]
     if lone_videos:
         found += _lone_videos(files, found)
+    else:
+        found += [file for file in files if _is_video(file) and clad.is_clad_video(file)]
     if not found:
         raise FileError(path, "no recordings in this folder or below it")
     shared = Path(os.path.commonpath([file.parent for file in found]))
@@ -80,6 +83,7 @@ def _walk(root: Path) -> Iterator[Path]:
     count = 0
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [name for name in subfolders if name != sidecar.FOLDER and name[0] != "."]
+        subfolders[:] = clad.without_frame_folders(subfolders)
         count += len(names) + 1
         if count > MAX_FILES:
             raise FileError(root, f"holds over {MAX_FILES:,} files; choose a folder closer to the recordings")

@@ -12,6 +12,7 @@ from mocaviewer.io.formats import read_recording
 from mocaviewer.io.index_array import InvalidIndex
 from mocaviewer.io.sidecar import UnreadableWork, Work
 from mocaviewer.io.skeletons import recognise
+from mocaviewer.io.tiers import clad
 from mocaviewer.model import Annotation, Camera, CutTier, Recording, Setup
 
 
@@ -106,7 +107,10 @@ def open_recording(path: Path | str, *, annotator: str = "", **choices: Any) -> 
     if annotation.index.cuts and annotation.index.cuts[-1] >= rec.sample_count:
         cause = f"has a cut past the {rec.sample_count} samples of {source.name}; was that file replaced?"
         return Opened(rec, invalid, UnreadableWork(sidecar.work_path(source, annotator), cause))
-    return Opened(rec.with_annotation(annotation), invalid, unreadable, last_saved)
+    rec = rec.with_annotation(annotation)
+    if annotator and not sidecar.work_path(source, annotator).exists():
+        rec = clad.with_own_file(rec, annotator)
+    return Opened(rec, invalid, unreadable, last_saved)
 
 
 def holds_own_index(path: Path) -> bool:

@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from mocaviewer.io.loading import holds_own_index, open_recording
 from mocaviewer.model import Annotation, CutTier, EventTier, Recording, Setup
 
 CUT_SUFFIXES = (".csv", ".tsv", ".npy", ".json")
-SUFFIXES = (".mat", ".c3d", *CUT_SUFFIXES)
+SUFFIXES = (".mat", ".c3d", *CUT_SUFFIXES, ".eaf")
 _LOCK_PATIENCE = 10.0
 
 
@@ -26,7 +27,8 @@ def save(rec: Recording, path: Path | str | None = None, *, annotator: str = "")
     `mocaviewer-annotations` folder. With `annotator`, only that person's file is written.
 
     To another path, `.mat` and `.c3d` hold the recording with its cuts, and `.csv`, `.tsv` (BIDS
-    events), `.npy` and `.json` hold the cuts alone.
+    events), `.npy` and `.json` hold the cuts alone. `.eaf` (ELAN) holds every tier, with links to
+    the videos; what it cannot hold is told in a warning.
     """
     if path is not None and not is_source(rec, path):
         save_copy(rec, absolute(path))
@@ -130,13 +132,19 @@ def _with_source_events(rec: Recording, target: Path) -> Annotation:
     return rec.annotation
 
 
-def save_copy(rec: Recording, path: Path) -> Setup:
-    """Returns the setup that reads the new file right."""
+def save_copy(rec: Recording, path: Path, note: Callable[[str], object] = warnings.warn) -> Setup:
+    """Returns the setup that reads the new file right. `note` hears of what the format cannot hold."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise FileError(path, f"cannot be written in this format; use one of {', '.join(SUFFIXES)}")
     if path.is_dir() or not path.parent.is_dir():
         raise FileError(path, "is a folder" if path.is_dir() else "its folder does not exist")
+    if suffix == ".eaf":
+        from mocaviewer.io.tiers.elan_writer import write_eaf
+
+        for each in write_eaf(rec, path):
+            note(each)
+        return rec.setup
     if suffix in CUT_SUFFIXES:
         from mocaviewer.io.cut_files import write_cuts
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mocaviewer.errors import FileError
-from mocaviewer.io import moca, sidecar
+from mocaviewer.io import moca, sidecar, team
 from mocaviewer.io.dataset import find_cameras
 from mocaviewer.io.loading import holds_own_index
+from mocaviewer.model.tiers import size_of
 from mocaviewer.video.suffixes import VIDEO_SUFFIXES
 
 
@@ -18,6 +19,8 @@ class Summary:
     cameras: int = 0
     annotators: tuple[str, ...] = ()
     problem: str = ""
+    items: int = 0
+    """Intervals and events."""
 
 
 def summarise(path: Path, annotator: str = "") -> Summary:
@@ -25,6 +28,7 @@ def summarise(path: Path, annotator: str = "") -> Summary:
     try:
         work = sidecar.read_work(sidecar.work_path(path, annotator), path)
         cuts = len(work[0].index.cuts) if work else 0
+        items = sum(map(size_of, (*work[0].interval_tiers, *work[0].event_tiers))) if work else 0
         if holds_own_index(path) and not annotator:
             from mocaviewer.io.mat import count_cuts
 
@@ -35,4 +39,4 @@ def summarise(path: Path, annotator: str = "") -> Summary:
             cameras = 1 if path.suffix.lower() in VIDEO_SUFFIXES else len(find_cameras(path, moca.RATE)[0])
     except (FileError, OSError) as error:
         return Summary(problem=str(error))
-    return Summary(max(0, cuts - 1), cameras, tuple(sidecar.annotators(path)))
+    return Summary(max(0, cuts - 1), cameras, tuple(team.annotators(path)), items=items)

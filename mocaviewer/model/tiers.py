@@ -39,7 +39,9 @@ def as_cuts(tier: Tier) -> CutTier:
     reached = 0
     for item in sorted(as_intervals(tier)):
         if item.start < reached:
-            raise InputError(f'"{tier.name}" cannot become cuts: intervals overlap at sample {item.start + 1}')
+            raise InputError(
+                f'"{tier.name}" cannot become cuts: intervals overlap at sample {item.start + 1}'
+            )
         starts[item.start], reached = item.label, item.stop
         starts.setdefault(item.stop, "")
     cuts = CutTier(annotator=tier.annotator, cuts=tuple(starts))

@@ -96,7 +96,8 @@ class ProposePanel(QWidget):
         elif method == "instants":
             make = lambda rec: [propose_dynamic_instants(rec, marker=marker, within=within)]  # noqa: E731
         elif other := self.like.currentData():
-            make = lambda rec: propose_cuts(rec, like=load(other), within=within)  # noqa: E731
+            whose = self._session.annotator if self._session.blind else ""
+            make = lambda rec: propose_cuts(rec, like=load(other, annotator=whose), within=within)  # noqa: E731
         else:
             self._window.say("Open a folder that holds an annotated recording to copy the convention from.")
             return

@@ -1,0 +1,98 @@
+"""Rename a label in one annotation, or across a dataset."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from mocaviewer.editing.document import Document
+from mocaviewer.errors import InputError, MocaviewerError
+from mocaviewer.io import backups, project, sidecar, team
+from mocaviewer.io.loading import holds_own_index
+from mocaviewer.model import Annotation, CutTier
+from mocaviewer.model.tiers import as_intervals
+from mocaviewer.progress import Progress, no_progress
+
+
+@dataclass
+class Renamed:
+    """`changes` are (recording, annotator, items). `problems` name the files that were left as they are."""
+
+    changes: list[tuple[Path, str, int]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return sum(items for _, _, items in self.changes)
+
+
+def count_label(annotation: Annotation, label: str) -> int:
+    return sum(item.label == label for tier in annotation.tiers for item in as_intervals(tier))
+
+
+def renaming(annotation: Annotation, old: str, new: str) -> Annotation:
+    for tier in annotation.tiers:
+        if isinstance(tier, CutTier):
+            if old in tier.labels:
+                changed = {k: new for k, label in enumerate(tier.instance_labels) if label == old}
+                annotation = annotation.with_tier(tier.labelling(changed))
+        else:
+            items: list[Any] = [
+                replace(item, label=new) if item.label == old else item for item in tier.items
+            ]
+            annotation = annotation.with_tier(replace(tier, items=tuple(sorted(items))))
+    return annotation
+
+
+def rename_in_files(
+    recordings: Sequence[Path],
+    old: str,
+    new: str,
+    *,
+    annotator: str = "",
+    everyone: bool = False,
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> Renamed:
+    """Rename in one annotator's files, the shared ones by default, keeping a copy of each file replaced."""
+    if not old or not new:
+        raise InputError("the old and the new label must not be empty")
+    result = Renamed()
+    for done, path in enumerate(recordings):
+        progress(done / len(recordings))
+        names = team.annotators(path)
+        has_shared = holds_own_index(path) or sidecar.work_path(path).exists()
+        for name in [""] * has_shared + names:
+            if everyone or name == annotator:
+                try:
+                    if items := _rename_in_file(path, name, old, new, dry_run):
+                        result.changes.append((path, name, items))
+                except (MocaviewerError, OSError) as error:
+                    result.problems.append(str(error))
+    progress(1.0)
+    return result
+
+
+def rename_in_vocabulary(file: Path, old: str, new: str) -> None:
+    """The label keeps its key and colour, unless it merges into one that has its own."""
+    colours = project.read_vocabulary(file)
+    if old in colours and old != new:
+        kept = {label: colour for label, colour in colours.items() if label != old or new not in colours}
+        project.write_vocabulary(file, {new if label == old else label: c for label, c in kept.items()})
+
+
+def _rename_in_file(path: Path, annotator: str, old: str, new: str, dry_run: bool) -> int:
+    with closing(Document(path, annotator=annotator)) as document:
+        if problem := document.opened.unreadable or document.opened.invalid_index:
+            raise problem
+        rec = document.recording
+        items = count_label(rec.annotation, old)
+        if items and not dry_run and old != new:
+            backups.keep_replaced(sidecar.work_path(path, annotator), path)
+            if holds_own_index(path) and not annotator:
+                backups.keep_replaced(path, path)
+            # Past the autosave, so that a failed save leaves nothing behind to be offered back.
+            document.history.push("", rec.with_annotation(renaming(rec.annotation, old, new)))
+            document.save()
+        return items

@@ -1,0 +1,44 @@
+"""Who has annotated a recording, and what each of them made."""
+
+from pathlib import Path
+
+from mocaviewer.errors import InputError
+from mocaviewer.io import sidecar
+from mocaviewer.io.loading import load
+from mocaviewer.io.tiers import clad
+from mocaviewer.model import Annotation, Recording
+
+SHARED = "index"
+"""Stands for the annotation that belongs to nobody, among annotators' names."""
+_LONGEST_NAME = 60
+
+
+def annotators(recording: Path) -> list[str]:
+    """Everyone with saved work, or with a file in a CLAD dataset."""
+    return sorted({*sidecar.annotators(recording), *clad.annotation_files(recording)})
+
+
+def checked_name(name: str, known: list[str]) -> str:
+    """A name as it was spelled before, since on most systems "Ann" and "ann" would share one file."""
+    name = " ".join(name.split())
+    if name.casefold() == SHARED or len(name) > _LONGEST_NAME:
+        raise InputError(
+            f'an annotator\'s name has at most {_LONGEST_NAME} characters, and is not "{SHARED}"'
+        )
+    return next((each for each in known if each.casefold() == name.casefold()), name)
+
+
+def annotation_of(rec: Recording, name: str) -> Annotation:
+    """What is saved for `rec` by an annotator, or as `SHARED`. Only the latter reads the markers again."""
+    if rec.path is None:
+        return Annotation()
+    if name == SHARED:
+        return load(rec.path, rate=rec.setup.rate, units=rec.setup.units, up=rec.setup.up).annotation
+    work = sidecar.read_work(sidecar.work_path(rec.path, name), rec.path)
+    return work[0] if work else clad.with_own_file(rec.with_annotation(Annotation()), name).annotation
+
+
+def saved_by(recording: Path, name: str) -> Annotation:
+    """An annotator's work. The recording is opened only for a CLAD file, whose frames must fit it."""
+    work = sidecar.read_work(sidecar.work_path(recording, name), recording)
+    return work[0] if work else load(recording, annotator=name).annotation
