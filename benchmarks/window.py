@@ -1,5 +1,6 @@
 """How quickly the window answers, on MoCA and on a recording a thousand times its size."""
 
+import compileall
 import subprocess
 import sys
 import time
@@ -157,6 +158,7 @@ def launch(recording: Path) -> str:
     def run(script: str) -> float:
         return seconds(lambda: subprocess.run([sys.executable, "-c", script, recording], check=True))
 
+    compileall.compile_dir(Path(mv.__file__).parent, quiet=1)  # as pip does on installing
     bare, ours = np.median([(run(BARE_WINDOW), run(OUR_WINDOW)) for _ in range(7)], axis=0)
     return f"{ours:.2f} s; an empty plot and canvas {bare:.2f} s; {ours / bare:.2f} times as long"
 

@@ -40,6 +40,8 @@ FEATURES: tuple[str, ...] = (
     "exporting",
     "recognition",
     "experiment",
+    "tiers",
+    "team",
 )  # fmt: skip
 
 

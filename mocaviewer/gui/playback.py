@@ -1,5 +1,6 @@
 """The clock, running in the window."""
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mocaviewer.editing.clock import Clock
@@ -80,7 +81,8 @@ class Playback(QObject):
         if self._session.current:
             rec = self._session.recording
             self.clock = Clock(rec.rate, rec.sample_count)
-            self.clock.seek(rec.index.cuts[0] if rec.index.cuts else 0)
+            seen = ~np.isnan(rec.marker(self._session.marker)[:, 0]) if self._session.marker else [True]
+            self.clock.seek(rec.index.cuts[0] if rec.index.cuts else int(np.argmax(seen)))
         self.clock.speed, self.clock.looping = old.speed, old.looping
         self._announced, self.dragging = self.sample, False
         self.clock.pause()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
 
 from mocaviewer.locations import RESOURCES
 
@@ -56,7 +57,13 @@ class Theme(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.choice = choice
         self.colours = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
-        QGuiApplication.setPalette(_palette(self.colours))
+        palette = _palette(self.colours)
+        QApplication.setPalette(palette)
+        if self.colours is DARK:
+            # Fusion outlines a tick box in a darker shade of the window, which is lost on a dark ground.
+            palette.setColor(QPalette.ColorRole.Base, mixed(DARK.window, DARK.text, 0.25))
+        for kind in ("QCheckBox", "QRadioButton"):
+            QApplication.setPalette(palette, kind)
         self.changed.emit()
 
 

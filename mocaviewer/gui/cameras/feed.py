@@ -35,6 +35,8 @@ class Feed(QObject):
     cameras_changed = Signal()
     presented = Signal()
     tone_changed = Signal()
+    preparing = Signal(object)
+    """The fraction done of preparing videos for scrubbing, or None."""
     _loaded = Signal()
 
     def __init__(self, window: "Window") -> None:
@@ -109,6 +111,7 @@ class Feed(QObject):
         self.infos, self.pictures, self._sizes = [None] * count, [None] * count, [None] * count
         self.frames = self.wanted = (None,) * count
         self._asked.clear()
+        self.preparing.emit(None)
         self.held = {}
         if paths:
             from mocaviewer.video.loader import FrameLoader
@@ -136,6 +139,7 @@ class Feed(QObject):
         self._woken = False
         if self._loader is None:
             return
+        self.preparing.emit(self._loader.preparation)
         infos = list(self._loader.infos)
         if any(new is not old for new, old in zip(infos, self.infos, strict=True)):
             self.infos = infos

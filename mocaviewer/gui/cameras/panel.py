@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from mocaviewer.gui.cameras.pane import BACKGROUND, CameraPane, Overlay, paint_caption, paint_message
 from mocaviewer.gui.cameras.tone import ToneBar
-from mocaviewer.gui.widgets import column
+from mocaviewer.gui.widgets import column, label
 from mocaviewer.io.moca import CAMERA_NAMES
 
 if TYPE_CHECKING:
@@ -86,11 +86,17 @@ class CameraPanel(QWidget):
         self.setLayout(layout)
         self._feed.cameras_changed.connect(self._follow_cameras)
         self._feed.presented.connect(self._present)
+        self._preparing = label(quiet=True)
+        window.statusBar().addPermanentWidget(self._preparing)
+        self._feed.preparing.connect(self._show_preparation)
         self._follow_cameras()
 
     def repaint_panes(self) -> None:
         for pane in self.panes:
             pane.update()
+
+    def _show_preparation(self, fraction: float | None) -> None:
+        self._preparing.setText("" if fraction is None else f"Preparing video for scrubbing: {fraction:.0%}")
 
     def _present(self) -> None:
         self.repaint_panes()

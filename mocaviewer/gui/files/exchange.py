@@ -17,7 +17,7 @@ def import_cuts(window: Window) -> None:
     rec = window.session.recording
     kinds = "Cuts (*.csv *.tsv *.txt *.npy *.json *.mat *.c3d)"
     if file := dialogs.choose_file(window, "Import Cuts", kinds):
-        _replace_cuts(
+        replace_cuts(
             window,
             "Import Cuts",
             window.jobs.wait(f"Reading {file.name}", lambda _: cut_files.read_cuts(file, rec)),
@@ -39,10 +39,10 @@ def cuts_from_events(window: Window) -> None:
         chosen = [
             event for event in events if (box := boxes.get((event.subject, event.label))) and box.isChecked()
         ]
-        _replace_cuts(window, "Cuts from the Events", cut_files.cuts_from_events(chosen))
+        replace_cuts(window, "Cuts from the Events", cut_files.cuts_from_events(chosen))
 
 
-def _replace_cuts(window: Window, step: str, tier: CutTier) -> None:
+def replace_cuts(window: Window, step: str, tier: CutTier) -> None:
     old = window.session.tier
     window.session.edit_cuts(step, CutTier(old.name, old.annotator, tier.cuts, tier.labels))
     replaced = f", in place of the {len(old.cuts)} before (Ctrl+Z brings those back)" if old.cuts else ""

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QWidget
 
 from mocaviewer.gui.widgets import label, row
+from mocaviewer.model import Floats
 from mocaviewer.segmentation.proposal import AXIS_NAMES
 
 # Title, argument, the slider's steps, its start, one step's worth, and how to show the value.
@@ -41,6 +43,11 @@ class ExtremaControls(QWidget):
                 grid.addWidget(widget, k + 1, position)
         self.changed.connect(self._show_values)
         self._show_values()
+
+    def start_from(self, track: Floats) -> None:
+        """Choose the axis along which a (samples, 3) track travels furthest."""
+        with QSignalBlocker(self):
+            self.axis.setCurrentIndex(int(np.nansum(np.abs(np.diff(track, axis=0)), axis=0).argmax()))
 
     def options(self) -> dict[str, Any]:
         """Keyword arguments of `propose_extrema`."""

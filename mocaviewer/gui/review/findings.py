@@ -24,7 +24,7 @@ class Findings(LazyPanel):
         self._places: list[tuple[Path, int]] = []
         self.whole_folder, self.list, self._hint = QCheckBox("The whole folder"), QListWidget(), hint()
         self.list.setWordWrap(True)
-        self.list.setAlternatingRowColors(True)
+        self.list.setSpacing(3)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = column(self.whole_folder, margin=4, spacing=4)
         layout.addWidget(self.list, 1)

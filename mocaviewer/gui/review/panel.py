@@ -38,6 +38,7 @@ class ProposePanel(QWidget):
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.ways = QListWidget()
         self.ways.setWordWrap(True)
+        self.ways.setSpacing(1)
         self.ways.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.ways.setMinimumHeight(2 * self.fontMetrics().height() + 8)
         self._hint, self.status = hint(), label(quiet=True, wrap=True)
@@ -82,6 +83,8 @@ class ProposePanel(QWidget):
     def use_method(self, name: str) -> None:
         self.method.setCurrentIndex(self.method.findData(name))
         self._show_method()
+        if name == "extrema" and self._session.marker:
+            self.extrema.start_from(self._session.markers.marker(self._session.marker))
         self.propose()
 
     def propose(self, *_: object, take_over: bool = True) -> None:
