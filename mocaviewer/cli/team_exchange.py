@@ -51,9 +51,7 @@ def run_import(args: argparse.Namespace) -> None:
     for result in results:
         for tier in result["tiers"]:
             verb = "would get" if args.dry_run else "got"
-            print(
-                f"{result['recording']} {verb} {tier['count']:,} {tier['kind']}{'s' * (tier['count'] != 1)}: {tier['name']}"
-            )
+            print(f"{result['recording']} {verb} the {tier['kind']} tier {tier['name']}: {tier['count']:,}")
         for note in result["notes"]:
             print(f"  {note}")
 

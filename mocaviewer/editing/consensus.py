@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 from statistics import median, median_low
 from typing import Any
 
 from mocaviewer.editing.tier_edits import Item, position_of, replacing
-from mocaviewer.model import CutTier, Event, EventTier, Interval, IntervalTier
+from mocaviewer.model import INDEX_TIER, Annotation, CutTier, Event, EventTier, Interval, IntervalTier
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import as_intervals
 from mocaviewer.segmentation.agreement import meaning
@@ -47,7 +48,7 @@ class Dispute:
 
 
 class Consensus:
-    """`draft` has what all agree on, at the median, and elsewhere follows most; in a tie, the first who has it."""
+    """`draft` has the median where all agree, and elsewhere what at least half of the annotators have."""
 
     def __init__(self, tiers: Mapping[str, Tier], tolerance: int) -> None:
         self.annotators, given = list(tiers), list(tiers.values())
@@ -97,6 +98,19 @@ class Consensus:
         self.disputes += [d for d in stretches if len({meaning(v) for v in d.versions if v and v.label}) > 1]
         said = ([v for v in versions(a, b) if v and v.label] for a, b in pairwise(draft.cuts))
         return draft.labelling({k: _most_typical(given).label for k, given in enumerate(said) if given})
+
+
+def name_for(tier: str) -> str:
+    """What the consensus on a tier is called."""
+    return NAME if tier == INDEX_TIER else f"{NAME} on {tier}"
+
+
+def without(annotation: Annotation) -> Annotation:
+    """A person's own work: what they have, less any consensus that they built from everyone's."""
+    built = (
+        tier.name for tier in annotation.tiers if tier.name == NAME or tier.name.startswith(name_for(""))
+    )
+    return reduce(Annotation.without_tier, built, annotation)
 
 
 def choosing(tier: Tier, dispute: Dispute, annotator: int) -> Tier:

@@ -1,6 +1,5 @@
 """A team's vocabulary and task: TOML files in the dataset's folder, or in any folder above a recording."""
 
-import os
 import re
 import tomllib
 from pathlib import Path
@@ -59,7 +58,7 @@ Content = TypeVar("Content", _Vocabulary, Task)
 
 def find(name: str, start: Path) -> Path | None:
     """The nearest file of that name in or above `start`."""
-    return next((folder / name for folder in (start, *start.parents) if os.path.isfile(folder / name)), None)
+    return next((folder / name for folder in (start, *start.parents) if (folder / name).is_file()), None)
 
 
 def read_task(path: Path) -> Task:

@@ -49,7 +49,7 @@ def as_cuts(tier: Tier) -> CutTier:
 
 
 def stack_rows(spans: Iterable[tuple[int, int]]) -> list[int]:
-    """The first free row for each (start, stop), given in order of start. Spans that only touch share a row."""
+    """The first free row for each (start, stop), given in order of start. Spans that touch share a row."""
     rows: list[int] = []
     busy: list[tuple[int, int]] = []
     free: list[int] = []

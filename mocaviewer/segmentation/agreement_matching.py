@@ -8,7 +8,7 @@ from mocaviewer.model import Floats, Interval, Ints
 
 
 def match_points(a: Sequence[int], b: Sequence[int], tolerance: float) -> Ints:
-    """(pairs, 2) positions in two sorted lists: as many pairs within `tolerance` as can be, then the closest."""
+    """(pairs, 2) positions in two sorted lists: the most pairs within `tolerance`, then the closest."""
     first, second = np.array(a, dtype=np.int64), np.array(b, dtype=np.int64)
     rows, columns = _ranges(
         second.searchsorted(first - tolerance), second.searchsorted(first + tolerance, side="right")

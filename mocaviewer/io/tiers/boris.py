@@ -80,7 +80,7 @@ def _clock(table: Table, above: list[Row], media: int | None, rec: Recording) ->
     position, camera = shown[0]
     if position:
         if position < len(videos) - 1 or rec.marker_names or not table.values(total):
-            cause = f"does not say when {videos[position]} starts among its videos; give that as a negative offset"
+            cause = f"does not say when {videos[position]} starts; give that time as a negative offset"
             raise FileError(table.path, cause)
         # BORIS's length of a video ends at its last frame.
         added += (table.time_in(table.rows[0], total) or 0) - (rec.sample_count - 1) / rec.rate

@@ -1,4 +1,4 @@
-"""CLAD: `Videos/vid_1.mp4` with `Annotations/vid_1/annot3.txt`, whose rows are subject, label and two frames."""
+"""CLAD: `Videos/vid_1.mp4` with `Annotations/vid_1/annot3.txt`, rows of subject, label and frames."""
 
 from collections.abc import Iterable
 from dataclasses import replace

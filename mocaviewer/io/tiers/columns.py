@@ -33,7 +33,7 @@ class Table:
     def keep_part(
         self, keys: Iterable[str], rec: Recording, options: Options, also: int | None = None
     ) -> str:
-        """Keep one video's or observation's rows: the one asked for, or named like `rec` there or in `also`."""
+        """Keep the rows of the video or observation asked for, or named like `rec` there or in `also`."""
         column = self.take(keys)
         parts = self.values(column)
         if options.part and parts:

@@ -57,7 +57,7 @@ def read_tiers(
 
 
 def parts_for(path: Path, recordings: Sequence[Path]) -> dict[Path, str]:
-    """For a table that names its videos or observations, the name that stands for each of these recordings."""
+    """For a table that names its videos or observations, the name that stands for each recording."""
     keys = ("observation_id", *table.PART)
     found = path.suffix.lower() != ".eaf" and text.find_header(text.read_rows(path), keys)
     if not found:
@@ -71,7 +71,7 @@ def parts_for(path: Path, recordings: Sequence[Path]) -> dict[Path, str]:
 
 
 def write_tiers(rec: Recording, path: Path, form: str | None = None) -> list[str]:
-    """Write every tier as one of `WRITERS`, by default the suffix's. Returns what could not be carried over."""
+    """Write every tier as one of `WRITERS`, by default the suffix's. Returns what was not carried over."""
     form = form or FORMAT_OF_SUFFIX.get(path.suffix.lower())
     if form is None:
         raise FileError(path, f"cannot hold tiers; use one of {', '.join(FORMAT_OF_SUFFIX)}")

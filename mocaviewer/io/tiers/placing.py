@@ -13,6 +13,7 @@ from mocaviewer.model.annotation import Tier
 DEFAULT_TIER = "activities"
 UNITS = ("seconds", "milliseconds", "samples")
 _LISTED = 5
+_ASSUMED_CLOCK = "Times count from the first sample."
 
 
 class NeedsChoice(FileError):
@@ -64,6 +65,10 @@ class Imported:
     tiers: list[Tier] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def clock_assumed(self) -> bool:
+        return any(note.startswith(_ASSUMED_CLOCK) for note in self.notes)
+
 
 def listed(names: Iterable[str]) -> str:
     known = list(names)
@@ -85,9 +90,7 @@ def clock_note(rec: Recording) -> list[str]:
     if shifted is None:
         return []
     video = Path(shifted.path).name
-    return [
-        f"Times count from the first sample. If they are {video}'s, give an offset of {shifted.offset:g} s."
-    ]
+    return [f"{_ASSUMED_CLOCK} If they are {video}'s, give an offset of {shifted.offset:g} s."]
 
 
 def place(spans: Iterable[Span], rec: Recording, offset: float = 0, pace: float = 1) -> Imported:

@@ -48,7 +48,7 @@ def is_recording(path: Path) -> bool:
 
 
 def from_annotators(path: Path, names: Sequence[str], **reading: Any) -> Gathered:
-    """One recording as these people annotated it: by default everyone, with the index if there is just one."""
+    """One recording as these people annotated it: by default everyone, or a lone one and the index."""
     known = team.annotators(path)
     names = (
         [name for name in names if name in (*known, team.SHARED)]

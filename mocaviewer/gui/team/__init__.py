@@ -1,0 +1,1 @@
+"""Annotators, their agreement, the vocabulary and tasks."""

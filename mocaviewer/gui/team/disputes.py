@@ -1,0 +1,67 @@
+"""The table of disagreements."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from mocaviewer.editing.consensus import Consensus, Dispute, followed
+from mocaviewer.gui.instances import Index
+from mocaviewer.gui.theme import theme
+from mocaviewer.model import Interval
+from mocaviewer.model.annotation import Tier
+
+_COLUMNS = ("Sample", "Differs in", "Follows")
+_KINDS = {"missing": "presence", "timing": "timing", "label": "label"}
+_ROOT = QModelIndex()
+
+
+class Disputes(QAbstractTableModel):
+    """`tier` is the consensus as it stands. `decided` holds those for which a person has chosen."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.consensus: Consensus | None = None
+        self.rows: list[Dispute] = []
+        self.tier: Tier | None = None
+        self.decided: set[Dispute] = set()
+
+    def show(self, consensus: Consensus | None) -> None:
+        self.beginResetModel()
+        self.consensus, self.rows = consensus, consensus.disputes if consensus else []
+        self.endResetModel()
+
+    def follow(self, tier: Tier | None) -> None:
+        self.tier = tier
+        self.dataChanged.emit(self.index(0, 2), self.index(len(self.rows) - 1, 2))
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(_COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        return _COLUMNS[section] if role == 0 and orientation == Qt.Orientation.Horizontal else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role not in (0, 9) or self.consensus is None:  # display and foreground
+            return None
+        dispute, field = self.rows[index.row()], index.column()
+        if role == 9:
+            return QColor(theme.colours.quiet) if field == 2 and dispute not in self.decided else None
+        if field < 2:
+            return (str(dispute.extent[0] + 1), _KINDS[dispute.kind])[field]
+        names = [self.consensus.annotators[k] for k in followed(self.tier or self.consensus.draft, dispute)]
+        return "✓ " * (dispute in self.decided) + (", ".join(names) or "neither")
+
+
+def in_words(dispute: Dispute, version: Interval | None) -> str:
+    if version is None:
+        return f"no {dispute.about}"
+    if dispute.about == "cut":
+        return f"cut at {version.start + 1}"
+    what = ": ".join(filter(None, (version.subject, version.label)))
+    if dispute.about == "label":
+        return what or "no label"
+    return f"{version.start + 1}{f'–{version.stop + 1}' * (dispute.about == 'interval')} {what}".strip()

@@ -1,0 +1,81 @@
+"""What everyone else has saved for the shown recording, read in the background."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from mocaviewer.errors import MocaviewerError
+from mocaviewer.gui.team.project import project_of
+from mocaviewer.gui.tiers.board import board_of
+from mocaviewer.io import team
+from mocaviewer.model import Annotation
+from mocaviewer.progress import Progress
+
+if TYPE_CHECKING:
+    from mocaviewer.gui.window import Window
+
+_JOB = "others"
+
+
+class Others(QObject):
+    """`annotations` are by annotator, with the shared one for a named annotator; empty for a blind one."""
+
+    changed = Signal()
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self.annotations: dict[str, Annotation] = {}
+        project_of(window).changed.connect(self._restart)
+        # Colleagues save while this window is in the background.
+        for signal in (window.activated, self._session.saved):
+            signal.connect(self.read)
+
+    def read(self) -> None:
+        document = self._session.current
+        if document is None or self._session.blind:
+            return
+        rec, own, known = document.recording, document.annotator, self.annotations
+
+        def work(progress: Progress) -> tuple[dict[str, Annotation], list[str]]:
+            found, faults = {}, []
+            for name in [team.SHARED] * bool(own) + team.annotators(document.path):
+                try:
+                    if name != own:
+                        annotation = team.annotation_of(rec, name)
+                        found[name] = known[name] if known.get(name) == annotation else annotation
+                except (MocaviewerError, OSError) as error:
+                    faults.append(str(error))
+            return found, faults
+
+        self._window.jobs.run("", work, self._take, key=_JOB)
+
+    def show(self) -> None:
+        board_of(self._window).show_others(
+            self.annotations if self._window.commands["show_others"].isChecked() else {}
+        )
+
+    def _restart(self) -> None:
+        self._window.jobs.cancel(_JOB)
+        self._take(({}, []))
+        self.read()
+
+    def _take(self, result: tuple[dict[str, Annotation], list[str]]) -> None:
+        annotations, faults = result
+        self._window.banners.dismiss(_JOB)
+        if faults:
+            self._window.banners.post(_JOB, f"Not everyone's work can be shown. {faults[0]}", warning=True)
+        if annotations != self.annotations:
+            self.annotations = annotations
+            self.show()
+            self.changed.emit()
+
+
+def others_of(window: "Window") -> Others:
+    found = window.findChild(Others)
+    assert found
+    return found
+
+
+def refresh(window: "Window") -> None:
+    others_of(window).show()

@@ -1,0 +1,1 @@
+"""Tiers of intervals and events under the plots."""

@@ -1,0 +1,157 @@
+"""The tiers on show, and what is selected and being marked in them."""
+
+from collections.abc import Hashable, Mapping
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from mocaviewer.editing.tier_edits import Item, ItemTier, extent, replacing
+from mocaviewer.errors import InputError
+from mocaviewer.gui.tiers.lane import NO_COLOUR, Lane
+from mocaviewer.model import Annotation, CutTier
+from mocaviewer.model.tiers import filled_tiers
+
+if TYPE_CHECKING:
+    from mocaviewer.gui.window import Window
+
+# Commands of the cuts that act on the selected item instead, and their handlers in `selection`.
+_WHILE_SELECTED = {
+    **{"remove": "remove", "nudge_left": "nudge", "nudge_right": "nudge", "escape": "escape"},
+    **{"label": "type_label", "unlabel": "set_label"},
+    **{f"label_{k}": "label_by_number" for k in range(1, 10)},
+}
+
+
+class Board(QObject):
+    """Views of the tiers read from here and listen to `changed`.
+
+    Attributes
+    ----------
+    lanes
+        The document's tiers, except the cuts, which the plots show; then other people's.
+    selected
+        An item of the `active` lane. The session's range follows it, so that it can be played and looped.
+    begun
+        Starts of the intervals that have no end yet, the newest last.
+    subject
+        The subject last given, which new items get too.
+    """
+
+    changed = Signal()
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self.lanes: list[Lane] = []
+        self.selected: Item | None = None
+        self.begun: list[int] = []
+        self.search = self.subject = ""
+        self._active = ("", "")
+        self._others: list[tuple[str, Any]] = []
+        self._range: tuple[int, int] | None = None
+        self._session.opened.connect(self._restart)
+        self._session.edited.connect(self._follow)
+        self._session.selection_changed.connect(self._follow_selection)
+
+    @property
+    def active(self) -> Lane | None:
+        """The lane that the keys act on."""
+        return next((lane for lane in self.lanes if lane.key == self._active), next(iter(self.lanes), None))
+
+    def show_others(self, annotations: Mapping[str, Annotation]) -> None:
+        self._others = [(who, tier) for who, each in annotations.items() for tier in filled_tiers(each)]
+        self._follow()
+
+    def recolour(self) -> None:
+        self.lanes = []
+        self._follow()
+
+    def select(self, lane: Lane | None, item: Item | None = None) -> None:
+        self._active, self.selected = lane.key if lane else self._active, item
+        self._show_selection()
+
+    def set_begun(self, starts: list[int]) -> None:
+        self.begun = starts
+        self._announce()
+
+    def set_search(self, text: str) -> None:
+        self.search = text
+        self.changed.emit()
+
+    def editable(self) -> ItemTier:
+        """The active tier, or an error that says why it cannot be changed."""
+        lane = self.active
+        if lane is None:
+            raise InputError("This recording has no tiers yet. Q starts an interval.")
+        if lane.owner or isinstance(lane.tier, CutTier):
+            way = "Copy the Tier as Mine" if lane.owner else "Use the Tier as the Cuts"
+            raise InputError(f"{lane.title} is read-only here. To work on it: Edit > Tiers > {way}.")
+        return lane.tier
+
+    def change(
+        self, step: str, tier: ItemTier, old: Item | None, new: Item | None, gesture: Hashable = None
+    ) -> None:
+        """Replace, add or remove an item as one undoable step, and select the new one."""
+        self._active, self.selected = ("", tier.name), new
+        self._session.edit(
+            step, self._session.recording.with_tier(replacing(tier, old, new)), gesture=gesture
+        )
+
+    def _colour(self, label: str) -> int:
+        return int(self._session.label_colour(label)[1:], 16) if label else NO_COLOUR
+
+    def _restart(self) -> None:
+        self.lanes, self._others, self.begun, self.selected, self._range = [], [], [], None, None
+        self._follow()
+
+    def _follow(self) -> None:
+        own = self._session.recording.annotation.tiers[1:] if self._session.current else ()
+        known, self.lanes = {lane.key: lane for lane in self.lanes}, []
+        for owner, tier in (*(("", tier) for tier in own), *self._others):
+            before = known.get((owner, tier.name))
+            self.lanes.append(
+                before if before and before.tier is tier else Lane(owner, tier, self._colour, before)
+            )
+        lane = self.active
+        if self.selected and not (
+            lane and lane.key == self._active and lane.position_of(self.selected) is not None
+        ):
+            self.selected = None
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        shown, ends = self._range, self.selected and extent(self.selected)
+        self._range = ends if ends and ends[1] > ends[0] else None
+        if self.selected:
+            self._session.select((), self._range)
+        elif shown and self._session.span == shown:
+            self._session.select(self._session.selected)
+        self._announce()
+
+    def _follow_selection(self) -> None:
+        """Selecting cuts or a range lets go of the item."""
+        if self.selected and (self._session.selected or self._session.span != self._range):
+            self.selected = None
+            self._show_selection()
+
+    def _announce(self) -> None:
+        commands = self._window.commands
+        wanted = set(_WHILE_SELECTED) if self.selected else {"escape"} if self.begun else set()
+        if wanted != set(_WHILE_SELECTED).intersection(commands.diverted):
+            for name in _WHILE_SELECTED:
+                commands.diverted.pop(name, None)
+            commands.diverted |= {name: partial(_on_selection, _WHILE_SELECTED[name]) for name in wanted}
+            commands.refresh()
+        self.changed.emit()
+
+
+def _on_selection(handler: str, *arguments: Any) -> None:
+    getattr(import_module("mocaviewer.gui.tiers.selection"), handler)(*arguments)
+
+
+def board_of(window: "Window") -> Board:
+    board = window.findChild(Board)
+    assert board
+    return board
