@@ -23,7 +23,6 @@ class Panels:
     def __init__(self, window: "Window") -> None:
         self._window = window
         self.docks: dict[str, QDockWidget] = {}
-        self._skeleton_is_wide = settings().value("skeleton_is_wide", False, type=bool)
         window.setDockOptions(
             QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks
         )
@@ -45,7 +44,6 @@ class Panels:
             window.resize(QSize(1920, 1080).boundedTo(window.screen().availableSize()))
         if not (isinstance(state, QByteArray) and window.restoreState(state)):
             self.reset()
-        window.session.changed.connect(self._share_the_top)
 
     def show(
         self, title: str, make: Callable[[], Panel], *, beside: str = "", floating: QSize | None = None
@@ -80,11 +78,10 @@ class Panels:
     def remember(self) -> None:
         store = settings()
         store.setValue("geometry", self._window.saveGeometry())
-        store.setValue("skeleton_is_wide", self._skeleton_is_wide)
         store.setValue("layout", self._window.saveState())
 
     def reset(self) -> None:
-        window, docks, self._skeleton_is_wide = self._window, self.docks, False
+        window, docks = self._window, self.docks
         for title, dock in docks.items():
             if title in self._standard:
                 dock.setFloating(False)
@@ -98,16 +95,6 @@ class Panels:
         heights = {"Cameras": top, "Propose": 230, "Instances": max(100, window.height() - top - 290)}
         for sizes, orientation in ((widths, Qt.Orientation.Horizontal), (heights, Qt.Orientation.Vertical)):
             window.resizeDocks([docks[title] for title in sizes], list(sizes.values()), orientation)
-
-    def _share_the_top(self) -> None:
-        """Without video, the skeleton and the cameras swap widths."""
-        session, pair = self._window.session, [self.docks["Cameras"], self.docks["Skeleton"]]
-        if session.current is None or self._skeleton_is_wide == (not session.recording.cameras):
-            return
-        if all(dock.isVisible() and not dock.isFloating() and dock.y() == pair[0].y() for dock in pair):
-            self._skeleton_is_wide = not session.recording.cameras
-            widths = sorted((dock.width() for dock in pair), reverse=not self._skeleton_is_wide)
-            self._window.resizeDocks(pair, widths, Qt.Orientation.Horizontal)
 
     def _is_under_the_plots(self, dock: QDockWidget) -> bool:
         return (

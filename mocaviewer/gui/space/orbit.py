@@ -57,5 +57,5 @@ class Orbit:
             return self
         low, high = np.percentile(known, [1, 99], axis=0)
         centre = (low + high) / 2
-        radius = 1.12 * float(np.percentile(np.linalg.norm(known - centre, axis=1), 99))
+        radius = 1.04 * float(np.percentile(np.linalg.norm(known - centre, axis=1), 99))
         return replace(self, centre=tuple(centre.tolist()), radius=radius or 100.0)
