@@ -58,13 +58,9 @@ def plan_frames(source: Source, folder: Path) -> list[Output]:
 
 
 def _write_clip(source: Source, camera: int, frames: range, path: Path, progress: Progress) -> None:
-    from mocaviewer.video.writer import VideoWriter
+    from mocaviewer.analysis.export.clips import write_clip
 
-    video = source.video(camera)
-    with VideoWriter(path, video.size, video.fps) as clip:
-        for done, picture in enumerate(video.frames(frames.start, frames.stop)):
-            progress(done / len(frames))
-            clip.write(picture)
+    write_clip(source.decoder(camera), frames, path, progress)
 
 
 def _write_frame(source: Source, camera: int, frame: int, path: Path, progress: Progress) -> None:

@@ -17,6 +17,7 @@ from mocaviewer.progress import Progress
 from mocaviewer.video import open_video
 
 if TYPE_CHECKING:
+    from mocaviewer.video.decoder import Decoder
     from mocaviewer.video.reader import Video
 
 
@@ -71,6 +72,7 @@ class Source:
             k: span for k, span in enumerate(spans, 1) if self.first <= span.start and span.stop <= self.last
         }
         self._videos: dict[tuple[int, int], Video] = {}
+        self._decoders: dict[tuple[int, int], Decoder] = {}
 
     def require(self, kind: Kind) -> None:
         if self._of_intervals and not kind.takes_range:
@@ -117,11 +119,22 @@ class Source:
             self._videos[key] = open_video(self.rec.cameras[camera].path)
         return self._videos[key]
 
+    def decoder(self, camera: int) -> "Decoder":
+        """Like `video`, for frames as they are stored."""
+        from mocaviewer.video.decoder import Decoder
+
+        key = threading.get_ident(), camera
+        if key not in self._decoders:
+            self._decoders[key] = Decoder(Path(self.rec.cameras[camera].path), threads=1)
+        return self._decoders[key]
+
     def close(self) -> None:
         damaged = (f"{video.path.name}: {video.note}" for video in self._videos.values() if video.note)
         self.notes += dict.fromkeys(damaged)
         for video in self._videos.values():
             video.close()
+        for decoder in self._decoders.values():
+            decoder.close()
 
 
 Planner = Callable[[Source, Path], list[Output]]

@@ -24,6 +24,13 @@ def show(window: Window) -> None:
     bring_up(window, "Gaps", GapPanel, beside="Recordings")
 
 
+def _state(gap: Gap, rec: Recording) -> str:
+    """A gap at either end is never filled, which would otherwise look like a fault."""
+    return (
+        "filled" if gap.filled else "at an end" if gap.start == 0 or gap.stop == rec.sample_count - 1 else ""
+    )
+
+
 class GapPanel(QWidget):
     """Its choices are edits like any other: undoable, and saved beside the source, which never changes."""
 
@@ -124,10 +131,10 @@ class GapPanel(QWidget):
             item.setText(2, f"{missing[name] / rec.sample_count:.1%}" if counts[name] else "")
         self.markers.blockSignals(False)
         self.gaps = [gap for gap in gaps if gap.marker not in rec.setup.cleanup.removed_markers]
-        rows = [(gap.marker, gap.start + 1, gap.length / rec.rate, "✓" * gap.filled) for gap in self.gaps]
-        self.table.show_rows(("Marker", "From", "s", "Filled") if rows else (), rows)
+        rows = [(gap.marker, gap.start + 1, gap.length / rec.rate, _state(gap, rec)) for gap in self.gaps]
+        self.table.show_rows(("Marker", "From", "s", "") if rows else (), rows)
         filled = sum(gap.filled for gap in self.gaps)
-        found = f"{counted(len(rows), 'gap')}, {filled:,} filled. Click one to go there."
+        found = f"{counted(len(rows), 'gap')}, {filled:,} filled"
         self.summary.setText(found if rows else "No marker has a gap.")
 
     def _fill(self, seconds: float) -> None:

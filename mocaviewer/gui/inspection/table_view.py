@@ -88,7 +88,9 @@ class RowTable(QWidget):
         self._model.headings, self._model.rows, self._model.order = headings, rows, []
         self._model.endResetModel()
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        self.view.resizeColumnsToContents()
+        for place in range(len(headings)):
+            self.view.resizeColumnToContents(place)
+            self.view.setColumnWidth(place, self.view.columnWidth(place) + 6)
         self.view.verticalScrollBar().setValue(scrolled)
 
     def _choose(self, index: QModelIndex) -> None:
