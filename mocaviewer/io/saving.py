@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io import backups, sidecar
@@ -87,12 +88,17 @@ def remember_reading(rec: Recording, source: Path) -> None:
 
 
 def save_cameras(rec: Recording, annotator: str = "") -> None:
-    """Store the cameras and how the recording was read. Its source and its annotation stay as they are."""
+    """Store these cameras, among any others the recording has, and how it was read. Nothing else changes."""
     assert rec.path
-    path, own = sidecar.work_path(rec.path, annotator), rec.setup
+    path = sidecar.work_path(rec.path, annotator)
+    reading: dict[str, Any] = {name: getattr(rec.setup, name) for name in ("rate", "units", "up")}
     with locked(rec.path):
+        known = open_recording(rec.path, annotator=annotator, **reading).recording.cameras
+        cameras = rec.with_cameras(
+            {each.path: each for each in (*known, *rec.cameras)}.values()
+        ).setup.cameras
         annotation, setup = sidecar.read_work(path, rec.path) or (rec.annotation, Setup())
-        setup = replace(setup, cameras=own.cameras, rate=own.rate, units=own.units, up=own.up)
+        setup = replace(setup, cameras=cameras, **reading)
         sidecar.write_work(path, (annotation, setup), rec.path)
 
 

@@ -22,23 +22,26 @@ from mocaviewer.model import Camera, Floats
 
 
 class Clicking:
-    """`stops` are the samples of the suggested frames."""
-
     def __init__(self, window: Window, position: int) -> None:
         self._window, self.position, self.info = window, position, open_info(window, position)
-        self.document, self.path = window.session.document, self.camera.path
-        frames = suggested_frames(window.session.markers, self.camera, self.info.times)
-        if not frames:
+        self.document = window.session.document
+        self.path = self.camera.path
+        self._frames = suggested_frames(window.session.markers, self.camera, self.info.times)
+        if not self._frames:
             raise InputError(
                 f"The video of {self.camera.name} lies outside the markers' time. Sync it first."
             )
-        timemap = window.feed.timemap
-        self.stops = [timemap.clamp(timemap.sample_of_frame(position, frame)) for frame in frames]
         self._skipped: set[tuple[int, str]] = set()
 
     @property
     def camera(self) -> Camera:
         return self.document.recording.cameras[self.position]
+
+    @property
+    def stops(self) -> list[int]:
+        """The samples of the suggested frames, which move with the sync."""
+        timemap = self._window.feed.timemap
+        return [timemap.clamp(timemap.sample_of_frame(self.position, frame)) for frame in self._frames]
 
     @property
     def is_fitted(self) -> bool:

@@ -39,6 +39,7 @@ class Drawing(QObject):
         self.keypoints: dict[str, Keypoints | None] = {}
         window.cameras.overlays.append(self._paint)
         window.feed.cameras_changed.connect(self.refresh)
+        window.playback.moved.connect(self._follow_playhead)
 
     def refresh(self) -> None:
         wanted = {camera.keypoints for camera in self._window.feed.cameras} - {""}
@@ -54,6 +55,10 @@ class Drawing(QObject):
         self.keypoints[path] = keypoints
         self.keypoints_changed.emit()
         self._window.cameras.repaint_panes()
+
+    def _follow_playhead(self) -> None:
+        if self._window.feed.held:
+            self._window.cameras.repaint_panes()
 
     def _paint(self, painter: QPainter, pane: CameraPane) -> None:
         window, k, frame = self._window, pane.camera, pane.frame

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 from mocaviewer.analysis.overlay.clicks import FEWEST_CLICKS
 from mocaviewer.errors import InputError
 from mocaviewer.gui.cameras.choice import CameraChoice, part_of
-from mocaviewer.gui.cameras.pane import CameraPane
+from mocaviewer.gui.cameras.pane import CameraPane, paint_caption
 from mocaviewer.gui.focus import focus_by_keyboard_only
 from mocaviewer.gui.overlay.clicking import Clicking
 from mocaviewer.gui.overlay.drawing import KEYPOINT_COLOUR, paint_cross, redraw
@@ -42,7 +42,7 @@ class Guide(QWidget):
         self.worst = button("Redo the Worst", self._go_to_worst)
         done = button("Done", self.finish)
         done.setToolTip("Done (Ctrl+K)")
-        buttons = button("Not Visible", self.skip), button("Next Frame", self._next_frame)
+        buttons = button("Not Visible", self.skip), button("Next Pose", self._next_frame)
         top, bottom = row(CameraChoice(window), self.step, self.marker, *buttons, None, done), row(self.worst)
         bottom.insertWidget(0, self.status, 1)
         self.setLayout(column(top, bottom, self.advice, margin=4, spacing=2))
@@ -60,6 +60,7 @@ class Guide(QWidget):
         self.marker.activated.connect(self._point_out)
         window.session.changed.connect(self._follow_edit)
         window.playback.moved.connect(self._ask)
+        window.playback.changed.connect(self._ask)
 
     def begin(self) -> None:
         window, k = self._window, self._cameras.current
@@ -188,9 +189,7 @@ class Guide(QWidget):
         wanted, clicks, lens = course.wanted(self._frame), course.camera.clicks, course.camera.calibration
         self.marker.setCurrentIndex(self.marker.findText(wanted[0]) if wanted else -1)
         place = (
-            f"Frame {course.stops.index(here) + 1} of {len(course.stops)}"
-            if here in course.stops
-            else "This frame"
+            f"Pose {course.stops.index(here) + 1} of {len(course.stops)}" if here in course.stops else "Here"
         )
         self.step.setText(f"{place}: click")
         status, advice = f"{len(clicks)} of at least {FEWEST_CLICKS} clicks.", _HELP
@@ -200,7 +199,9 @@ class Guide(QWidget):
             status = f"{counted(len(clicks), 'click')}, error {lens.error:.1f} px. "
             status += f"Worst: {marker} in frame {frame + 1}, {errors.max():.1f} px."
             if lens.error > _POOR * max(course.info.size):
-                advice = "That is a poor fit. Redo the worst click, or check the sync (Y)."
+                advice = (
+                    "That is a poor fit. Redo the worst click, or find the sync (Y): the clicks are kept."
+                )
             elif course.next_stop(here) is None:
                 advice = "That is enough. Press Done, then play to see the markers follow."
         self.status.setText(status)
@@ -229,6 +230,8 @@ class Guide(QWidget):
                 paint_cross(painter, point, 5, KEYPOINT_COLOUR)
                 painter.setPen(QPen(QColor(KEYPOINT_COLOUR)))
                 painter.drawText(point + QPointF(8, 14), marker)
+        if marker := self.marker.currentText():
+            paint_caption(painter, QPointF(0, painter.fontMetrics().height() + 6), f"Click {marker}")
         if self._aim is not None:
             paint_cross(painter, to_pane.map(self._aim), 14, DARK.text)
 

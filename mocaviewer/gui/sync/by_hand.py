@@ -54,7 +54,9 @@ class ByHand(QObject):
             return
         k, rec = self._window.cameras.current, self._session.recording
         camera = rec.cameras[k]
-        step = camera.pace / open_info(self._window, k).fps if by_frames else 1 / rec.rate
+        times, step = open_info(self._window, k).times, 1 / rec.rate
+        if by_frames and len(times) > 1:
+            step = camera.pace * float(times[-1]) / (len(times) - 1)
         offset = camera.offset - steps * step
         # A nudge and its opposite must not leave a rounding error to save.
         found = next((c.offset for c in rec.found_cameras if abs(c.offset - offset) < 1e-9), offset)
@@ -80,8 +82,7 @@ class ByHand(QObject):
         frame = min(max(frame, 0), len(open_info(window, camera).times) - 1)
         window.feed.hold({camera: frame})
         text = (
-            f"Frame {frame + 1} of {window.feed.cameras[camera].name} is held; Ctrl+↑ and Ctrl+↓ change it. "
-            "Take the playhead to the same instant in the plots and press S again. Esc cancels."
+            f"Frame {frame + 1} is held (Ctrl+↑ ↓ change it). Move the playhead to that instant and press S."
         )
         window.banners.post(_BANNER, text, {"Mark Here": window.commands["sync_mark"].trigger})
         window.banners.shown[_BANNER].destroyed.connect(self._follow_banner)

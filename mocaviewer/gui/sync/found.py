@@ -19,7 +19,7 @@ _HINT = (
 
 
 class Found(QStackedWidget):
-    """`matches` is by camera. `choices` lists each camera's best offset, then any that are nearly as good."""
+    """`matches` is by camera. `choices` lists each camera's best offset, then any nearly as good."""
 
     def __init__(self, window: Window) -> None:
         super().__init__()
@@ -79,11 +79,12 @@ class Found(QStackedWidget):
         if failures:
             self._window.banners.post(_JOB, "\n".join(map(str, failures.values())), warning=True)
         self._rows = [(k, rank) for k, match in self.matches.items() for rank in range(len(match.candidates))]
+        self._rows.sort(key=lambda row: row[1] > 0)
         for k, rank in self._rows:
             match, name = self.matches[k], self._window.feed.cameras[k].name
             at = f"{match.candidates[rank].offset:.3f} s"
             judged = f"{match.verdict}, confidence {match.confidence:.2f}"
-            self.choices.addItem(f"      or {at}" if rank else f"{name}: {at}, {judged}")
+            self.choices.addItem(f"{name}: or perhaps {at}" if rank else f"{name}: {at}, {judged}")
         self.setCurrentIndex(bool(self.matches))
         if self.matches:
             surest = max(self.matches, key=lambda k: self.matches[k].confidence)

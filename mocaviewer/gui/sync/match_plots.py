@@ -9,7 +9,7 @@ from mocaviewer.analysis.sync.matching import Match
 from mocaviewer.analysis.sync.timing import Timing
 from mocaviewer.gui.theme import theme
 
-_SECONDS_AT_FIRST = 8.0
+_SECONDS_AT_FIRST = 4.0
 
 
 class MatchPlots(pg.GraphicsLayoutWidget):
@@ -68,4 +68,6 @@ class MatchPlots(pg.GraphicsLayoutWidget):
         self.fit.addLine(x=match.search.steady(Timing(*now)), pen=dashed)
         markers, video, seconds = match.search.paired(*timing)
         for moved, colour in ((markers, colours.quiet), (video, colours.speed)):
-            self.speeds.plot(seconds, moved[:, 0] / (moved[:, 0].sum() or 1), pen=colour, **crowded)
+            self.speeds.plot(
+                seconds, moved[:, 0] - moved[:, 0].sum() / max(len(moved), 1), pen=colour, **crowded
+            )

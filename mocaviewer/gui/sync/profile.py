@@ -39,7 +39,7 @@ class ProfilePlot(QObject):
         if self._plotted == (camera.path, camera.offset, camera.pace):
             return
         self._plotted = camera.path, camera.offset, camera.pace
-        name = "video motion" if len(rec.cameras) == 1 else camera.name
+        name = "video" if len(rec.cameras) == 1 else camera.name
 
         def work(progress: Progress) -> Trace:
             known = self._measured
@@ -57,7 +57,6 @@ class ProfilePlot(QObject):
 
     def _show(self, trace: Trace | None) -> None:
         self._window.plots.set_extra(_KEY, [trace] if trace else [])
-        self._window.plots.set_marks(_KEY, trace.marks if trace else None)
 
 
 def follow(window: Window) -> None:
