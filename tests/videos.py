@@ -31,12 +31,23 @@ def frame_number(pixels):
 
 
 def write_numbered_video(
-    path, count, fps=30, size=(320, 240), *, codec=None, pix_fmt="yuv420p", times=None, rotation=0, **options
+    path,
+    count,
+    fps=30,
+    size=(320, 240),
+    *,
+    codec=None,
+    pix_fmt="yuv420p",
+    times=None,
+    rotation=0,
+    index_first=False,
+    **options,
 ):
     """MPEG-4 for .avi, else H.264. `options` go to the encoder: `g=250, bf=3`.
 
     `times` gives each frame's seconds. With `rotation` (degrees anticlockwise) the frames are stored
-    turned, so that they are upright, and of `size`, once a player applies it.
+    turned, so that they are upright, and of `size`, once a player applies it. `index_first` makes
+    an .mp4 that still opens when truncated.
     """
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,7 +56,7 @@ def write_numbered_video(
     options = {name: str(value) for name, value in {"g": 12, "threads": 1, **defaults, **options}.items()}
     rate = Fraction(fps).limit_denominator(1001)
     tick = 1 / rate if times is None else Fraction(1, 1000)
-    with av.open(str(path), "w") as container:
+    with av.open(str(path), "w", options={"movflags": "+faststart"} if index_first else {}) as container:
         stream = container.add_stream(codec, rate, options=options)
         stream.width, stream.height = size[::-1] if rotation % 180 else size
         stream.pix_fmt, stream.codec_context.time_base = pix_fmt, tick

@@ -1,68 +1,68 @@
-"""The window's background loader. No method blocks its caller."""
+"""The window's background loader."""
 
-import threading
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-import numpy as np
+from mocaviewer.errors import InputError
+from mocaviewer.video.pictures import Picture
+from mocaviewer.video.pixels import Size
+from mocaviewer.video.proxy import Preparer, Proxy
+from mocaviewer.video.worker import CameraWorker, VideoInfo
 
-from mocaviewer.errors import FileError
-from mocaviewer.video.reader import Video
+__all__ = ["FrameLoader", "Picture", "VideoInfo"]
 
-Size = tuple[int, int]
-
-
-class VideoInfo(NamedTuple):
-    times: np.ndarray
-    size: Size
-    note: str = ""
-    error: str = ""
-
-
-class Picture(NamedTuple):
-    frame: int
-    pixels: np.ndarray | None
-    error: str = ""
-    reduced: bool = False
+_PICTURE_SHARE = 0.7  # of the budget; the rest is for the frames that the decoders themselves hold
 
 
 class FrameLoader:
+    """Decodes each camera on a thread of its own. Call it from one thread; nothing here blocks.
+
+    `on_change` is called from the other threads when `infos` or `preparation` has changed, or when a
+    frame that was lately given to `request` or `picture` has a new picture. `budget` is in bytes.
+    """
+
     def __init__(self, paths: Sequence[Path], on_change: Callable[[], None], budget: int = 512 << 20) -> None:
-        self.infos: list[VideoInfo | None] = [None] * len(paths)
-        self.preparation: float | None = None
-        self._on_change, self._closed, self._tone = on_change, False, (1.0, 1.0)
-        self._wanted: list = [(None, None)] * len(paths)
-        self._pictures: list[Picture | None] = [None] * len(paths)
-        self._changed = threading.Condition()
-        self._threads = [threading.Thread(target=self._run, args=a, daemon=True) for a in enumerate(paths)]
-        for thread in self._threads:
+        self._on_change: Callable[[], None] | None = on_change
+        self._budget = int(budget * _PICTURE_SHARE)
+        self._playing = False
+        self._preparer = Preparer(self._proxies, self._is_calm, self._announce)
+        threads = min(max((os.cpu_count() or 1) // max(len(paths), 1), 1), 4)
+        self._workers = [CameraWorker(Path(p), threads, self._announce, self._preparer.poke) for p in paths]
+        for thread in (*self._workers, self._preparer):
             thread.start()
 
-    def _run(self, camera: int, path: Path) -> None:
-        try:
-            video = Video(Path(path))
-        except FileError as error:
-            self.infos[camera] = VideoInfo(np.zeros(0), (0, 0), error=error.cause)
-            self._on_change()
-            return
-        self.infos[camera] = VideoInfo(video.times, video.size)
-        self._on_change()
-        done = None
-        with video:
-            while True:
-                with self._changed:
-                    while not self._closed and done == (self._wanted[camera], self._tone):
-                        self._changed.wait()
-                    if self._closed:
-                        return
-                    done = (frame, size), (gain, gamma) = self._wanted[camera], self._tone
-                if frame is not None and size is not None:
-                    rgb = next(video.frames(frame, size=min(size, video.size)))
-                    rgb = (255 * np.clip(gain * np.arange(256) / 255, 0, 1) ** (1 / gamma)).astype("u1")[rgb]
-                    pixels = np.dstack([rgb[..., ::-1], np.full(rgb.shape[:2], 255, "u1")])
-                    self._pictures[camera] = Picture(frame, np.ascontiguousarray(pixels))
-                    self._on_change()
+    def _announce(self) -> None:
+        if on_change := self._on_change:
+            on_change()
+
+    def _proxies(self) -> list[tuple[Proxy, int]]:
+        return [(proxy, worker.wish.frame or 0) for worker in self._workers if (proxy := worker.proxy)]
+
+    def _is_calm(self) -> bool:
+        return not self._playing and not any(worker.busy for worker in self._workers)
+
+    @property
+    def infos(self) -> list[VideoInfo | None]:
+        """None while a video is being opened. A file that changes gets a new `VideoInfo`."""
+        return [worker.info for worker in self._workers]
+
+    @property
+    def preparation(self) -> float | None:
+        """The fraction done of preparing videos for scrubbing, or None if there is nothing to do."""
+        return self._preparer.fraction
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that finished pictures take."""
+        return sum(worker.cache.nbytes for worker in self._workers)
+
+    @staticmethod
+    def _update(worker: CameraWorker, **changes: Any) -> None:
+        if (wish := worker.wish._replace(**changes)) != worker.wish:
+            worker.wish = wish
+        worker.poke()
 
     def request(
         self,
@@ -72,25 +72,55 @@ class FrameLoader:
         stride: float = 0.0,
         dragging: bool = False,
     ) -> None:
-        with self._changed:
-            self._wanted = list(zip(frames, sizes, strict=True))
-            self._changed.notify_all()
+        """Say what is wanted now, in place of every earlier request.
+
+        `sizes` are the device pixels that each whole picture is shown at, None for a hidden pane.
+        `stride` is the playback velocity: 0 paused, negative in reverse, 2 at double speed.
+        """
+        self._playing = stride != 0
+        budget = self._budget // max(sum(size is not None for size in sizes), 1)
+        for worker, frame, size in zip(self._workers, frames, sizes, strict=True):
+            before, move = worker.wish.frame, worker.wish.move
+            if frame is not None:
+                frame = int(frame)
+                worker.awaited.append(frame)
+            if frame != before:
+                move = 0 if frame is None or before is None else frame - before
+            self._update(
+                worker,
+                frame=frame,
+                size=size and (round(size[0]), round(size[1])),
+                stride=stride,
+                dragging=dragging,
+                move=move,
+                budget=budget if size else 0,
+            )
 
     def picture(self, camera: int, frame: int) -> Picture | None:
-        picture = self._pictures[camera]
-        return picture if picture and picture.frame == frame else None
+        """Exactly that frame, or None if it is not ready. Its size and tone may lag behind a change."""
+        worker = self._workers[camera]
+        if frame not in worker.awaited:
+            worker.awaited.append(frame)
+        return worker.cache.get(frame)
 
     def expect(self, instants: Sequence[Sequence[int | None]]) -> None:
-        pass
+        """Name each camera's frame at the places the user may jump to next, most likely first."""
+        for camera, worker in enumerate(self._workers):
+            frames = (instant[camera] for instant in instants)
+            self._update(worker, expected=tuple(int(frame) for frame in frames if frame is not None))
 
     def set_tone(self, brightness: float, gamma: float) -> None:
-        with self._changed:
-            self._tone = brightness, gamma
-            self._changed.notify_all()
+        """`brightness` is a gain, and a `gamma` above 1 lifts the shadows. 1 and 1 change nothing."""
+        if not (brightness >= 0 and gamma > 0):
+            raise InputError(f"brightness and gamma must be positive, not {brightness} and {gamma}")
+        for worker in self._workers:
+            self._update(worker, tone=(brightness, gamma))
 
     def close(self, wait: bool = False) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
-        for thread in self._threads if wait else ():
+        """The threads release their files within one packet's decoding; `wait` waits for that."""
+        self._on_change = None
+        threads = (*self._workers, self._preparer)
+        for thread in threads:
+            thread.stop()
+        for thread in threads if wait else ():
             thread.join()

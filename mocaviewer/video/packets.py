@@ -3,96 +3,146 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import av
 import numpy as np
 
 from mocaviewer.errors import FileError
+from mocaviewer.progress import Progress
+from mocaviewer.video import disk_cache
 
 MISSING = np.iinfo(np.int64).min
 """Stands in the packet table for a timestamp or position that the file does not give."""
 
 _ROW = np.dtype(
-    [(name, np.int64) for name in ("pts", "dts", "position", "size")]
-    + [(name, np.bool_) for name in ("key", "hidden", "corrupt")]
+    [(name, np.int64) for name in ("pts", "dts", "position", "duration", "size")]
+    + [(name, np.bool_) for name in ("key", "discard", "corrupt")]
 )
+# Beyond either, listing the packets takes long enough to be worth keeping on disk.
+_MANY_PACKETS, _MANY_BYTES = 5000, 100 << 20
 
-Signature = tuple[int, ...]
 
-
-def file_signature(path: Path) -> Signature:
-    """Differs whenever the file has been rewritten or replaced."""
+def file_signature(path: Path) -> tuple[int, ...]:
+    """Differs once the file has been rewritten, replaced or removed."""
     try:
         status = path.stat()
-    except OSError as error:
-        raise FileError(path, f"cannot be opened: {error.strerror}") from error
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ino
 
 
 class PacketReader:
-    """Reads the picture stream in file order, from the start or from any keyframe."""
+    """Reads the picture stream in file order, from any keyframe. `table` has a row for each packet."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, threads: int, progress: Progress) -> None:
+        self.path, self._absolute, self._threads = path, path.absolute(), threads
+        self._signature = file_signature(path)
+        self.identity = disk_cache.name_for(path.resolve(), self._signature, av.library_versions)
         self._open()
+        try:
+            self.table = self._stored_table(progress)
+        except BaseException:
+            self.close()
+            raise
 
     def _open(self) -> None:
-        if not file_signature(self.path)[0]:
-            raise FileError(self.path, "is empty")
         try:
             # An absolute path keeps FFmpeg from taking "take:1.mp4" for a network address.
-            self.container = av.open(os.fspath(self.path.absolute()), metadata_errors="replace")
+            self.container = av.open(os.fspath(self._absolute), metadata_errors="replace")
         except OSError as error:
             raise FileError(self.path, f"cannot be opened: {error.strerror}") from error
         except av.FFmpegError as error:
-            raise FileError(self.path, "is not a video, or its recording was never finished") from error
+            raise FileError(self.path, "is not a video, or is damaged or unfinished") from error
         stream = self.container.streams.best("video")
         if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
             self.container.close()
             raise FileError(self.path, "holds no video in a known format")
-        self.stream = stream
+        self.stream, self.codec = stream, stream.codec_context
+        self.codec.thread_type, self.codec.thread_count = "AUTO", self._threads
+
+    @property
+    def changed(self) -> bool:
+        return file_signature(self._absolute) != self._signature
 
     def _packets(self) -> Iterator[av.Packet]:
-        # An unreadable stretch ends the video; the index notices the shortfall.
-        with suppress(av.FFmpegError):
+        # An unreadable stretch ends the video; the index notices the shortfall. PyAV raises
+        # IndexError when damage makes a new stream appear.
+        with suppress(av.FFmpegError, IndexError):
             yield from (packet for packet in self.container.demux(self.stream) if packet.size)
 
-    def table(self) -> Iterator[tuple[int, ...]]:
-        """A row for each packet of a freshly opened file; `as_table` makes them an array."""
+    def _rows(self, progress: Progress) -> Iterator[tuple[int, ...]]:
+        size = self.container.size or 1
         for p in self._packets():
+            progress((p.pos or 0) / size)
             numbers = (MISSING if value is None else value for value in (p.pts, p.dts, p.pos))
-            yield *numbers, p.size, p.is_keyframe, p.is_discard, p.is_corrupt
+            yield *numbers, p.duration or 0, p.size, p.is_keyframe, p.is_discard, p.is_corrupt
 
-    def read_from(self, table: np.ndarray, number: int) -> Iterator[av.Packet]:
-        """Packets from that number on. Where a seek lands is checked, never trusted."""
-        wanted = table[number]
-        field, attribute = ("pts", "pts") if wanted["position"] == MISSING else ("position", "pos")
+    def _stored_table(self, progress: Progress) -> np.ndarray:
+        name = f"{self.identity}.packets"
+        if stored := disk_cache.read(name, 0):
+            return np.frombuffer(stored, _ROW)
+        table = np.fromiter(self._rows(progress), _ROW)
+        if len(table) > _MANY_PACKETS or table["size"].sum() > _MANY_BYTES:
+            disk_cache.write(name, [table.tobytes()])
+            disk_cache.trim()
+        return table
+
+    def read_from(self, first: int) -> Iterator[av.Packet]:
+        """Packets from that one on, each with its number in place of its timestamps.
+
+        The decoder hands the number on to the picture, which identifies it whatever the file claims.
+        """
+        if self.changed:
+            raise FileError(self.path, "has changed since it was opened")
+        sizes = self.table["size"]
+        for number, packet in zip(range(first, len(sizes)), self._seek(first), strict=False):
+            if packet.size != sizes[number]:
+                return
+            packet.pts = packet.dts = number
+            yield packet
+
+    def _seek(self, number: int) -> Iterator[av.Packet]:
+        """Containers seek by different clocks, some only roughly, so the landing place is checked."""
+        wanted = self.table[number]
+        column, attribute = ("pts", "pts") if wanted["position"] == MISSING else ("position", "pos")
         for back in (0, 1, 30, 500):
-            row = table[max(number - back, 0)]
+            row = self.table[max(number - back, 0)]
             stamp = row["dts"] if row["pts"] == MISSING or back else row["pts"]
             if stamp == MISSING:
                 continue
             try:
                 self.container.seek(int(stamp), stream=self.stream)
             except av.FFmpegError:
-                break
+                continue
             packets = self._packets()
             for packet in packets:
                 place = getattr(packet, attribute)
-                if place == wanted[field] and packet.size == wanted["size"]:
+                if place == wanted[column] and packet.size == wanted["size"]:
                     yield packet
                     yield from packets
                     return
-                if place is not None and place > wanted[field]:
+                if place is not None and place > wanted[column]:
                     break
         self.close()
         self._open()
-        yield from (packet for count, packet in enumerate(self._packets()) if count >= number)
+        yield from islice(self._packets(), number, None)
+
+    def declared_seconds(self) -> float:
+        """How long the header says that the pictures last; 0 if it does not say."""
+        stream, container = self.stream, self.container
+        tick = float(stream.time_base or 0)
+        if container.format.name == "avi":
+            # FFmpeg shortens the duration of a truncated AVI, but not its count of ticks.
+            return (stream.frames - max(int(self.table["dts"][0]), 0)) * tick
+        if "matroska" not in container.format.name:
+            return (stream.duration or 0) * tick
+        end = (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0.0
+        with suppress(KeyError, ValueError):
+            hours, minutes, seconds = map(float, stream.metadata["DURATION"].split(":"))
+            end = 3600 * hours + 60 * minutes + seconds
+        return end - (stream.start_time or 0) * tick
 
     def close(self) -> None:
         self.container.close()
-
-
-def as_table(rows: Iterator[tuple[int, ...]]) -> np.ndarray:
-    return np.fromiter(rows, _ROW)

@@ -1,52 +1,120 @@
 """A video that indexes like an array."""
 
+import operator
+import os
+import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 import av
 import numpy as np
 
-from mocaviewer.video.packets import PacketReader, as_table
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.model.arrays import Image
+from mocaviewer.video.decoder import Decoder, UndecodableFrame
+from mocaviewer.video.pixels import Converter, Size
+
+_BACKWARD_BYTES = 256 << 20
+_BACKWARD_STEP = 5  # a move back by up to this many frames is likely to be followed by another
 
 
 class Video:
+    """Frames count from 0, in the order in which they are shown.
+
+    `times` holds each frame's seconds since the first, `size` the upright (width, height) and `fps` the
+    mean rate. `note` is empty unless damage has been found.
+    """
+
     def __init__(self, path: Path) -> None:
-        self.path, self.note = path, ""
-        self._reader = PacketReader(path)
-        stream = self._reader.stream
-        self._stamps = np.sort(as_table(self._reader.table())["pts"])
-        self.times = (self._stamps - self._stamps[0]) * float(stream.time_base)
-        self.size, self.fps = (stream.width, stream.height), float(stream.average_rate)
-        self._next, self._run = -1, iter(())
+        self.path = path
+        decoder = Decoder(path, threads=min(os.cpu_count() or 1, 8))
+        self._decoder: Decoder | None = decoder
+        self.times, self.size, self.fps = decoder.index.times, decoder.size, decoder.index.fps
+        self._shortfall = decoder.index.note
+        self._damaged: set[int] = set()
+        self._converter = Converter(decoder.turns)
+        self._behind: dict[int, av.VideoFrame] = {}
+        self._previous = 0
+        self._lock = threading.Lock()  # FFmpeg crashes if two threads share a decoder
+
+    @property
+    def note(self) -> str:
+        if not self._damaged:
+            return self._shortfall
+        found = f"Frames that cannot be decoded: {len(self._damaged)}, from frame {min(self._damaged) + 1}."
+        return f"{self._shortfall} {found}".strip()
 
     def __len__(self) -> int:
         return len(self.times)
 
-    def _frame(self, number: int) -> av.VideoFrame:
-        if not 0 <= number - self._next < 12 or self._next < 0:
-            self._reader.container.seek(int(self._stamps[number]), stream=self._reader.stream)
-            self._run = self._reader.container.decode(self._reader.stream)
-        self._next = number + 1
-        return next(frame for frame in self._run if frame.pts >= self._stamps[number])
+    def __getitem__(self, frame: int) -> Image:
+        """(height, width, 3) RGB. Raises `FileError` for a frame that damage has destroyed."""
+        if not -len(self) <= operator.index(frame) < len(self):
+            raise IndexError(f"{self.path.name} has frames 0 to {len(self) - 1}, not {frame}")
+        return self._pixels(int(frame) % len(self), self.size, "rgb24")
 
-    def __getitem__(self, number: int) -> np.ndarray:
-        return self._frame(range(len(self))[number]).to_ndarray(format="rgb24")
+    def __iter__(self) -> Iterator[Image]:
+        return self.frames()
 
     def frames(
-        self, start: int = 0, stop: int | None = None, size: tuple[int, int] | None = None, gray: bool = False
-    ) -> Iterator[np.ndarray]:
-        width, height = size or self.size
-        for number in range(len(self))[start:stop]:
-            yield self._frame(number).to_ndarray(
-                width=width, height=height, format="gray" if gray else "rgb24"
-            )
+        self, start: int = 0, stop: int | None = None, size: Size | None = None, gray: bool = False
+    ) -> Iterator[Image]:
+        """The frames of the slice `start:stop`, scaled to `size`; (height, width) if `gray`.
+
+        To keep in step with `times`, a destroyed frame repeats the one before it, and `note` says so.
+        """
+        width, height = size = size or self.size
+        if min(size) < 1:
+            raise InputError(f"frames cannot be scaled to {width}×{height} pixels")
+        pixels: Image = np.zeros((height, width) if gray else (height, width, 3), np.uint8)
+        for frame in range(len(self))[start:stop]:
+            try:
+                pixels = self._pixels(frame, size, "gray" if gray else "rgb24")
+            except UndecodableFrame:
+                pixels = pixels.copy()
+            yield pixels
+
+    def _pixels(self, frame: int, size: Size, layout: str) -> Image:
+        with self._lock:
+            if self._decoder is None:
+                raise FileError(self.path, "has been closed")
+            if frame not in self._behind:
+                self._behind.clear()
+                if 0 < self._previous - frame <= _BACKWARD_STEP:
+                    self._keep_frames_up_to(self._decoder, frame)
+            self._previous = frame
+            try:
+                picture = self._behind.get(frame) or self._decoder.decode(frame)
+            except UndecodableFrame:
+                self._damaged.add(frame)
+                raise
+            return self._converter.array(picture, size, layout)
+
+    def _keep_frames_up_to(self, decoder: Decoder, last: int) -> None:
+        """They have to be decoded on the way anyhow, and stay unconverted until asked for."""
+        first = max(
+            decoder.index.stretch(last).start, last + 1 - max(_BACKWARD_BYTES // decoder.frame_bytes, 1)
+        )
+        for frame in range(first, last + 1):
+            with suppress(UndecodableFrame):
+                self._behind[frame] = decoder.decode(frame)
 
     def close(self) -> None:
-        self._reader.close()
+        with self._lock:
+            if self._decoder:
+                self._decoder.close()
+            self._decoder = None
+            self._behind.clear()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def __repr__(self) -> str:
+        return (
+            f"<Video {self.path.name}: {len(self)} frames, {self.size[0]}×{self.size[1]}, {self.fps:.4g} fps>"
+        )

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import av
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io.atomic import replacing
@@ -63,7 +63,7 @@ class VideoWriter:
         if width % 2 or height % 2:
             rgb = np.pad(rgb, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
         frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb), format="rgb24")
-        frame = self._reformatter.reformat(frame, format="yuv420p", dst_colorspace="ITU601")
+        frame = self._reformatter.reformat(frame, format="yuv420p", dst_colorspace=Colorspace.ITU601)
         frame.pts = self._count
         self._count += 1
         self._container.mux(self._stream.encode(frame))

@@ -1,0 +1,208 @@
+"""Decodes exactly the frame asked for, a packet at a time, so that the caller can change its mind."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import av
+from av.video.frame import PictureType
+
+from mocaviewer.errors import FileError
+from mocaviewer.progress import Progress, no_progress
+from mocaviewer.video.index import FrameIndex
+from mocaviewer.video.packets import PacketReader
+
+# HEVC is not here: pictures that it calls non-reference may be needed by a higher temporal layer.
+_CAN_SKIP = ("h264", "mpeg2video")
+_MAX_REORDER = 17
+_NOT_CODED_BYTES = 19  # an MPEG-4 packet this small only says "the same picture again"
+
+
+class UndecodableFrame(FileError):
+    def __init__(self, path: Path, frame: int) -> None:
+        super().__init__(path, f"frame {frame + 1} is damaged and cannot be decoded")
+
+
+class Decoder:
+    """Belongs to one thread. `size` is upright, after `turns` quarter turns anticlockwise."""
+
+    def __init__(self, path: Path, *, threads: int, progress: Progress = no_progress) -> None:
+        self.path = path
+        self.reader = PacketReader(path, threads, progress)
+        self._packets: Iterator[av.Packet] | None = None
+        self._settling: tuple[int, Iterator[None]] | None = None
+        self._ready: dict[int, av.VideoFrame] = {}
+        self._lost: set[int] = set()
+        self._missing = range(-1, -1)  # frames that did not come out at the first try
+        self._gradual_groups: set[int] = set()  # their keyframes only begin to refresh the picture
+        try:
+            self._probe()
+        except BaseException:
+            self.close()
+            raise
+
+    def _probe(self) -> None:
+        """Decode the first picture, for its shape and to learn which frames the video starts with."""
+        if not len(self.reader.table) or not len(index := FrameIndex(self.reader)):
+            raise FileError(self.path, "holds no frames")
+        self.index = index
+        self._start(0)
+        key, first, decoded = index.keys[0], None, []
+        while self._packets and not (first and (not index.unsettled or len(decoded) > _MAX_REORDER)):
+            for picture in self._feed():
+                first = first or picture
+                decoded.append(picture.pts)
+                self._collect(picture, 0)
+        if first is None:
+            raise FileError(self.path, "holds no frame that can be decoded")
+        self.turns = round(first.rotation / 90) % 4
+        self.size = (first.height, first.width) if self.turns % 2 else (first.width, first.height)
+        self.frame_bytes = sum(plane.buffer_size for plane in first.planes)
+        self._skips = index.ordered and self.reader.codec.name in _CAN_SKIP and not first.interlaced_frame
+        # A video cut out of a longer one may open with frames that refer to what was cut away.
+        if index.unsettled:
+            following = min((p for p in decoded if p and p > key), default=0)
+            orphans = list(range(key + 1, following)) if key in decoded and not first.interlaced_frame else []
+        else:
+            orphans = index.packet_of[: max(index.frame_of[key], 0)].tolist() if first.pts == key else []
+        if orphans or index.unsettled:
+            self.index = FrameIndex(self.reader, orphans)
+            self._stop()
+
+    def _stop(self) -> None:
+        self._packets = self._settling = None
+        self._ready.clear()
+
+    def _start(self, group: int) -> None:
+        self._stop()
+        self._first_group, self._next_packet = group, self.index.keys[group]
+        self._packets = self.reader.read_from(self._next_packet)
+        self._saw_intra = False
+        self._floor = 0  # frames below this have gone by
+        self._latest: tuple[int, av.VideoFrame] | None = None
+
+    def _feed(self, skip_below: int = 0) -> list[av.VideoFrame]:
+        """Decode the next packet, or after the last one, what the decoder still holds."""
+        assert self._packets
+        packets, self._packets = self._packets, None
+        packet, skip = next(packets, None), False
+        if packet is not None:
+            frame = int(self.index.frame_of[self._next_packet])
+            self._packets, self._next_packet = packets, self._next_packet + 1
+            if skip := 0 <= frame < skip_below:
+                self._floor = max(self._floor, frame + 1)
+        self.reader.codec.skip_frame = "NONREF" if skip else "DEFAULT"
+        try:
+            return self.reader.codec.decode(packet)
+        except av.FFmpegError:
+            return []
+
+    def _collect(self, picture: av.VideoFrame, target: int) -> None:
+        frame = -1 if picture.pts is None else int(self.index.frame_of[picture.pts])
+        self._saw_intra |= picture.pict_type not in (PictureType.P, PictureType.B)
+        if frame < 0:
+            return
+        if self._latest:
+            self._repeat_latest(max(self._latest[0] + 1, target), frame)
+        self._latest, self._floor = (frame, picture), max(self._floor, frame + 1)
+        if frame >= target:
+            self._ready[frame] = picture
+
+    def _repeat_latest(self, start: int, stop: int) -> None:
+        """Some packets rightly give no picture of their own: a repeat, or a frame's second field."""
+        assert self._latest
+        latest, picture = self._latest
+        for frame in range(start, stop):
+            size = self.reader.table["size"][self.index.packet_of[frame]]
+            repeat = self.reader.codec.name == "mpeg4" and size <= _NOT_CODED_BYTES
+            if repeat or (picture.interlaced_frame and frame == latest + 1):
+                self._ready[frame] = picture
+
+    def _settle(self, group: int) -> Iterator[None]:
+        own, decoded = self.index.packets_in(group), list[int]()
+        for first in (group, group - 1) if len(own) > 1 else ():
+            settling, decoded = self._settling, []
+            self._start(first)
+            assert self._packets
+            self._settling, self._packets = settling, islice(self._packets, own.stop - self._next_packet)
+            while self._packets:
+                decoded += (picture.pts for picture in self._feed() if picture.pts is not None)
+                yield
+            # Frames shown ahead of their keyframe come out only after the group before.
+            if group == 0 or own[1] in decoded:
+                break
+        self.index.settle(group, decoded)
+        self._stop()
+
+    def _entry(self, target: int) -> int:
+        group = self.index.entry_group(target)
+        return max(group - (group in self._gradual_groups or target == self._missing.start), 0)
+
+    def _continues_to(self, target: int, entry: int) -> bool:
+        return (
+            self._packets is not None
+            and self._settling is None
+            and self._first_group <= entry
+            and self.index.keys[entry] <= self._next_packet
+            and self._floor <= target
+        )
+
+    def packets_to(self, target: int) -> int:
+        """About how many packets lie between here and a frame."""
+        entry = self._entry(target)
+        start = self._next_packet if self._continues_to(target, entry) else self.index.keys[entry]
+        return max(int(self.index.packet_of[target]) - start, 0) + 1
+
+    def advance(self, target: int) -> av.VideoFrame | None:
+        """Do one packet's work towards a frame, and return the frame if that was enough."""
+        index = self.index
+        if target in self._ready:
+            self._ready = {frame: picture for frame, picture in self._ready.items() if frame >= target}
+            return self._ready[target]
+        if target in self._lost:
+            raise UndecodableFrame(self.path, target)
+        if (group := index.group_of(target)) in index.unsettled:
+            if self._settling is None or self._settling[0] != group:
+                self._settling = group, self._settle(group)
+            next(self._settling[1], None)
+            return None
+        if not self._continues_to(target, entry := self._entry(target)):
+            self._start(entry)
+        self._decode_towards(target)
+        # A neighbouring group that is unsettled may number its frames wrongly.
+        self._ready = {f: p for f, p in self._ready.items() if index.group_of(f) not in index.unsettled}
+        if target not in self._ready:
+            if self._packets is None or self._floor > target:
+                self._missed(target)
+        elif not self._saw_intra and 0 < self._first_group == index.entry_group(target):
+            self._gradual_groups.add(self._first_group)
+            self._stop()
+        return self._ready.get(target)
+
+    def _decode_towards(self, target: int) -> None:
+        self._ready.clear()
+        if target == self._missing.start and self._next_packet > self.index.packet_of[target]:
+            self._packets = iter(())
+        for picture in self._feed(target if self._skips else 0):
+            self._collect(picture, target)
+        if self._packets is None and self._latest:
+            self._repeat_latest(max(self._latest[0] + 1, target), target + 1)
+
+    def _missed(self, target: int) -> None:
+        """Try once more, starting a group earlier and stopping short of any damage further on."""
+        if target == self._missing.start:
+            self._lost.update(self._missing)
+        else:
+            stop = min([*self._ready, self.index.stretch(target).stop])
+            self._missing = range(target, max(stop, target + 1))
+        self._stop()
+
+    def decode(self, target: int) -> av.VideoFrame:
+        while (picture := self.advance(target)) is None:
+            pass
+        return picture
+
+    def close(self) -> None:
+        self._stop()
+        self._latest = None
+        self.reader.close()

@@ -1,0 +1,125 @@
+"""Which packet holds each frame, when it is shown, and where decoding it has to start."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+import numpy as np
+
+from mocaviewer.model.arrays import Floats, Ints
+from mocaviewer.video.packets import MISSING, PacketReader
+
+
+def stamps_give_order(reader: PacketReader) -> bool:
+    """Whether sorting packets by timestamp puts them in the order in which they are shown."""
+    pts, dts = reader.table["pts"], reader.table["dts"]
+    restarts = (np.diff(dts[dts != MISSING]) < 0).any()
+    if restarts or (pts == MISSING).any() or not np.diff(np.sort(pts)).all():
+        return False
+    # These containers store no presentation times, and copying out of one does not add them.
+    invented = reader.container.format.name in ("avi", "asf") or (pts == dts).all()
+    return not (invented and reader.codec.has_b_frames)
+
+
+class FrameIndex:
+    """Frames count in presentation order, packets in file order; a group runs from key to key.
+
+    Where timestamps do not give the order, a group is `unsettled` until the decoder has shown it.
+    """
+
+    def __init__(self, reader: PacketReader, hidden: Sequence[int] = ()) -> None:
+        table = reader.table
+        self.keys: list[int] = np.flatnonzero(table["key"]).tolist() or [0]
+        shown = ~table["discard"]
+        shown[: self.keys[0]] = shown[list(hidden)] = False
+        shown[-1] &= not table["corrupt"][-1]
+        self.packet_of = np.flatnonzero(shown)
+        self.ordered = stamps_give_order(reader)
+        if self.ordered:
+            self.packet_of = self.packet_of[np.argsort(table["pts"][self.packet_of])]
+        self.frame_of = np.full(len(table), -1)
+        self.frame_of[self.packet_of] = np.arange(len(self))
+        reorders = not self.ordered and reader.codec.has_b_frames
+        self.unsettled = set(range(len(self.keys))) if reorders else set()
+        self._key_frames: list[int] = sorted({0, *np.maximum(self.frame_of[self.keys], 0).tolist()})
+        self.times = self._times(reader)
+        self.times.flags.writeable = False
+        self.fps = self._fps(reader)
+        self.note = self._shortfall(reader)
+
+    def __len__(self) -> int:
+        return len(self.packet_of)
+
+    def _times(self, reader: PacketReader) -> Floats:
+        for column in ("pts", "dts") if self.ordered else ("dts", "pts"):
+            stamps = reader.table[column][self.packet_of]
+            if len(stamps) and (stamps != MISSING).all() and (np.diff(stamps) > 0).all():
+                tick = reader.stream.time_base
+                assert tick
+                return (stamps - stamps[0]).astype(float) * tick.numerator / tick.denominator
+        return np.arange(len(self)) / _stated_rate(reader)
+
+    def _fps(self, reader: PacketReader) -> float:
+        stated = _stated_rate(reader)
+        if len(self) < 2:
+            return stated
+        # The stated rate is the more exact when timestamps are rounded to milliseconds.
+        span, steps = float(self.times[-1]), len(self) - 1
+        return stated if abs(steps / stated - span) < 0.002 else steps / span
+
+    def _shortfall(self, reader: PacketReader) -> str:
+        if not len(self):
+            return ""
+        table, declared = reader.table, reader.declared_seconds()
+        held = float(table["duration"][self.packet_of[-1]] * (reader.stream.time_base or 0))
+        end = self.times[-1] + max(held, 1 / self.fps)
+        # Packets that are read but not shown count towards the declared length too.
+        stamps = table["pts" if self.ordered else "dts"]
+        stamps = stamps[stamps != MISSING]
+        span = float(np.ptp(stamps) * (reader.stream.time_base or 0)) if len(stamps) else 0.0
+        short = declared - end - max(span - self.times[-1], 0) > 1.5 / self.fps
+        if not short and not table["corrupt"][-1]:
+            return ""
+        whole = f" of {declared:.2f} s" if short else ""
+        return f"The file is cut short or damaged: it ends after frame {len(self)}, at {end:.2f} s{whole}."
+
+    @property
+    def group_length(self) -> float:
+        """The mean number of frames from one keyframe to the next."""
+        return len(self) / len(self._key_frames)
+
+    @property
+    def long_groups(self) -> bool:
+        """Whether keyframes are so rare that a seek is too slow to follow the mouse."""
+        return self.group_length > 20
+
+    def stretch(self, frame: int) -> range:
+        """The frames from the keyframe at or before this one up to the next."""
+        after = bisect_right(self._key_frames, frame)
+        stop = self._key_frames[after] if after < len(self._key_frames) else len(self)
+        return range(self._key_frames[after - 1], stop)
+
+    def group_of(self, frame: int) -> int:
+        return bisect_right(self.keys, int(self.packet_of[frame])) - 1
+
+    def entry_group(self, frame: int) -> int:
+        """The group to start decoding at: the one before, for a frame shown ahead of its keyframe."""
+        group = self.group_of(frame)
+        return max(group - 1, 0) if frame < self.frame_of[self.keys[group]] else group
+
+    def packets_in(self, group: int) -> range:
+        stop = self.keys[group + 1] if group + 1 < len(self.keys) else len(self.frame_of)
+        return range(self.keys[group], stop)
+
+    def settle(self, group: int, decoded: Sequence[int]) -> None:
+        """Take the order of a group from the order in which its packets came out of the decoder."""
+        own = self.packets_in(group)
+        packets: Ints = np.array(
+            [p for p in dict.fromkeys(decoded) if p in own and self.frame_of[p] >= 0], int
+        )
+        frames = np.sort(self.frame_of[packets])
+        self.packet_of[frames], self.frame_of[packets] = packets, frames
+        self.unsettled.remove(group)
+
+
+def _stated_rate(reader: PacketReader) -> float:
+    return float(reader.stream.guessed_rate or reader.stream.average_rate or 25)

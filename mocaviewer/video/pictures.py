@@ -1,0 +1,65 @@
+"""Pictures ready to be shown, within a memory budget."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Container
+from typing import NamedTuple
+
+from mocaviewer.model.arrays import Image
+from mocaviewer.video.pixels import Size, Tone
+
+Look = tuple[Size, Tone]
+
+
+class Picture(NamedTuple):
+    """`pixels` is contiguous (height, width, 4) BGRA, or None with the reason in `error`.
+
+    A `reduced` picture is the right frame with less detail.
+    """
+
+    frame: int
+    pixels: Image | None
+    error: str = ""
+    reduced: bool = False
+
+    @property
+    def nbytes(self) -> int:
+        return 0 if self.pixels is None else self.pixels.nbytes
+
+
+class PictureCache:
+    """One thread changes it; any thread may `get`."""
+
+    def __init__(self) -> None:
+        self._entries: OrderedDict[int, tuple[Picture, Look]] = OrderedDict()
+        self.nbytes = 0
+
+    def get(self, frame: int) -> Picture | None:
+        entry = self._entries.get(frame)
+        return entry[0] if entry else None
+
+    def holds(self, frame: int, look: Look, *, reduced_will_do: bool = False) -> bool:
+        entry = self._entries.get(frame)
+        return entry is not None and entry[1] == look and (reduced_will_do or not entry[0].reduced)
+
+    def touch(self, frame: int) -> None:
+        if frame in self._entries:
+            self._entries.move_to_end(frame)
+
+    def put(self, picture: Picture, look: Look) -> None:
+        old = self.get(picture.frame)
+        self._entries[picture.frame] = picture, look
+        self.touch(picture.frame)
+        self.nbytes += picture.nbytes - (old.nbytes if old else 0)
+
+    def shrink(self, budget: int, keep: Container[int]) -> None:
+        """Drop the least recently used pictures; those in `keep` go last."""
+        for spared in (keep, ()):
+            while self.nbytes > budget:
+                frame = next((frame for frame in self._entries if frame not in spared), None)
+                if frame is None or len(self._entries) == 1:
+                    break
+                self.nbytes -= self._entries.pop(frame)[0].nbytes
+
+    def discard(self, unwanted: Callable[[Picture], bool]) -> None:
+        for frame in [frame for frame, (picture, _) in self._entries.items() if unwanted(picture)]:
+            self.nbytes -= self._entries.pop(frame)[0].nbytes

@@ -1,0 +1,182 @@
+"""The thread that owns one camera's decoder and keeps its pictures ready."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Container
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+import numpy as np
+
+from mocaviewer.errors import Cancelled, FileError
+from mocaviewer.model.arrays import Floats
+from mocaviewer.video.background import BackgroundThread
+from mocaviewer.video.decoder import Decoder, UndecodableFrame
+from mocaviewer.video.packets import file_signature
+from mocaviewer.video.pictures import Look, Picture, PictureCache
+from mocaviewer.video.pixels import Converter, Size, toned
+from mocaviewer.video.planning import Pacer, Wish, plan
+from mocaviewer.video.proxy import Proxy, ProxyReader
+
+_REST_SECONDS = 0.15  # a drag that holds still this long gets the full picture
+
+
+class VideoInfo(NamedTuple):
+    """`note` tells of a file that ends early. With an `error` there are no frames."""
+
+    times: Floats
+    size: Size
+    note: str = ""
+    error: str = ""
+
+
+class CameraWorker(BackgroundThread):
+    """Others set `wish` and add to `awaited`, then poke; they read `info`, `cache`, `proxy` and `busy`."""
+
+    def __init__(
+        self, path: Path, threads: int, on_change: Callable[[], None], on_idle: Callable[[], None]
+    ) -> None:
+        super().__init__(f"video {path.name}")
+        self._path, self._threads, self.on_change, self._on_idle = path, threads, on_change, on_idle
+        self.wish = Wish()
+        self.awaited: deque[int] = deque(maxlen=16)
+        self.info: VideoInfo | None = None
+        self.cache = PictureCache()
+        self.proxy: Proxy | None = None
+        self.busy = True
+
+    def run(self) -> None:
+        with suppress(Cancelled):
+            while True:
+                signature = file_signature(self._path)
+                try:
+                    self._serve_file()
+                except Cancelled:
+                    raise
+                except Exception as error:
+                    if not isinstance(error, FileError):
+                        logging.getLogger(__name__).exception("%s stopped decoding", self._path)
+                    if file_signature(self._path) == signature:
+                        cause = error.cause if isinstance(error, FileError) else f"cannot be decoded: {error}"
+                        self.info = VideoInfo(np.zeros(0), (0, 0), error=cause)
+                        self.on_change()
+                while file_signature(self._path) == signature and self.info and self.info.error:
+                    self._rest()
+
+    def _rest(self) -> None:
+        self.busy = False
+        self._on_idle()
+        self.sleep()
+        self.busy = True
+
+    def _serve_file(self) -> None:
+        """Until the file changes."""
+        try:
+            with closing(
+                Decoder(self._path, threads=self._threads, progress=self.cancel_if_stopping)
+            ) as decoder:
+                index = decoder.index
+                self.proxy = (
+                    Proxy(self._path, decoder.reader.identity, len(index)) if index.long_groups else None
+                )
+                self.info = VideoInfo(index.times, decoder.size, index.note)
+                self.on_change()
+                supply, served = _Supply(self, decoder), None
+                while not decoder.reader.changed:
+                    if served is self.wish:
+                        self._rest()
+                    else:
+                        supply.serve(served := self.wish)
+        finally:
+            self.cache, self.proxy = PictureCache(), None
+
+
+class _Supply:
+    """Fills a worker's cache from one open file."""
+
+    def __init__(self, worker: CameraWorker, decoder: Decoder) -> None:
+        self._worker, self._decoder, self._cache = worker, decoder, worker.cache
+        self._converter, self._reduced_converter = Converter(decoder.turns), Converter(decoder.turns)
+        self._proxy = ProxyReader(worker.proxy) if worker.proxy else None
+        self._pacer = Pacer(decoder)
+        self._before = Wish()
+        self._shown: dict[int, av.VideoFrame] = {}  # unconverted, so a new size or tone needs no decoding
+
+    def serve(self, wish: Wish) -> None:
+        """Work through the plan for a wish, until it is done or another takes its place."""
+        self._worker.cancel_if_stopping()
+        self._drop_outdated(wish)
+        frame, index = wish.frame, self._decoder.index
+        if frame is None or wish.size is None:
+            return
+        source = self._decoder.size
+        width, height = (min(max(side, 1), most) for side, most in zip(wish.size, source, strict=True))
+        look = (width, height), wish.tone
+        if not 0 <= frame < len(index):
+            if not self._cache.holds(frame, look):
+                self._store(Picture(frame, None, f"has no frame {frame + 1}"), look, ())
+            return
+        self._cache.touch(frame)
+        if wish.dragging and self._served_reduced(wish, frame, look):
+            return
+        capacity = max(wish.budget // (4 * width * height), 1)
+        aim = self._pacer.aim(frame, wish.stride, lambda frame: self._cache.holds(frame, look))
+        frames = plan(wish, frame, index, capacity)
+        if aim != frame:
+            frames = [*plan(wish, aim, index, capacity - 1), frame]
+        keep = set(frames)
+        for target in frames:
+            if not self._cache.holds(target, look) and not self._fetch(wish, target, look, keep):
+                return
+
+    def _drop_outdated(self, wish: Wish) -> None:
+        before, self._before = self._before, wish
+        if wish.tone != before.tone:
+            self._cache.discard(lambda picture: picture.frame != wish.frame)
+        if self._proxy and not wish.dragging:
+            self._cache.discard(lambda picture: picture.reduced and picture.frame != wish.frame)
+        if wish.budget < before.budget:
+            self._cache.shrink(wish.budget, {wish.frame or 0})
+
+    def _served_reduced(self, wish: Wish, frame: int, look: Look) -> bool:
+        """Whether the proxy stood in for the frame until the drag moved on."""
+        if not self._cache.holds(frame, look, reduced_will_do=True):
+            small = self._proxy.read(frame) if self._proxy else None
+            if small is None:
+                return False
+            pixels = toned(self._reduced_converter.array(small, look[0], "bgra"), wish.tone)
+            self._store(Picture(frame, pixels, reduced=True), look, {frame})
+        # Decoding at once would keep the next position of the drag waiting.
+        deadline = time.monotonic() + _REST_SECONDS
+        while self._proxy and self._worker.wish is wish and (left := deadline - time.monotonic()) > 0:
+            self._worker.sleep(left)
+        return self._worker.wish is not wish
+
+    def _fetch(self, wish: Wish, target: int, look: Look, keep: Container[int]) -> bool:
+        """False if a newer wish came first. The decoder keeps its progress either way."""
+        decoded = self._shown.get(target)
+        try:
+            while decoded is None:
+                self._worker.cancel_if_stopping()
+                if self._worker.wish is not wish:
+                    return False
+                decoded = self._pacer.timed_advance(target)
+        except UndecodableFrame as error:
+            self._store(Picture(target, None, error.cause), look, keep)
+            return True
+        if target == wish.frame:
+            self._shown = {target: decoded}
+        self._store(
+            Picture(target, toned(self._converter.array(decoded, look[0], "bgra"), look[1])), look, keep
+        )
+        return True
+
+    def _store(self, picture: Picture, look: Look, keep: Container[int]) -> None:
+        self._cache.put(picture, look)
+        self._cache.shrink(self._before.budget, keep)
+        # Reading ahead would otherwise wake the window for frames that it has not asked for.
+        if picture.frame in self._worker.awaited.copy():
+            self._worker.on_change()
