@@ -16,8 +16,9 @@ from mocaviewer.segmentation.shapes import Route
 from mocaviewer.segmentation.spacing import ADJACENT, nearest_period, periods_meant
 
 _FOLLOWED = 4
-# How much of the recording a convention explains weighs less than how well it explains the examples.
-_COVERAGE_WEIGHT = 1.5
+# Explaining twice as much of the recording is worth about as much as explaining one more example,
+# and instances twice as long as the examples' cost about two.
+_COVERAGE_WEIGHT, _LENGTH_WEIGHT = 3.0, 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +66,13 @@ def _following(
     models = _instance_shapes(taught, lesson.verdicts)
     ranked: list[tuple[float, Proposal]] = []
     for support, convention in sorted(options, key=lambda each: -each[0])[:most]:
-        if ranked and support < 0:
+        if ranked and support < min(0, ranked[0][0]):
             break
         chain = convention.chain(verdicts, models)
-        if chain.size > motion.least_movement:
-            ranked.append((support + _for_coverage(chain.explained, motion), convention.proposal(chain)))
+        if len(chain.scores) and chain.size > motion.least_movement:
+            stretch = float(np.log(np.median(chain.stops - chain.starts) / length))
+            merit = support + _for_coverage(chain.explained, motion) - _LENGTH_WEIGHT * stretch**2
+            ranked.append((merit, convention.proposal(chain)))
     return ranked
 
 
