@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 from sklearn.svm import LinearSVC
@@ -11,7 +12,7 @@ from benchmarks.action_sets import florence, msr_action, utkinect
 from benchmarks.common import run_from_command_line, seconds
 from mocaviewer.analysis.recognition import METHOD_WORDS
 from mocaviewer.analysis.recognition.classes import classed_instances
-from mocaviewer.analysis.recognition.others import annotated_others, as_recordings
+from mocaviewer.analysis.recognition.others import as_recordings
 from mocaviewer.analysis.recognition.recognizer import train_recognizer
 from mocaviewer.analysis.recognition.scenes import suggest_labels
 from mocaviewer.analysis.recognition.similar import SimilarityIndex
@@ -82,23 +83,19 @@ def _by_sample(cuts: Ints, labels: list[str], scene: Recording) -> np.ndarray:
 
 
 def scenes(dataset: list[Recording]) -> None:
-    print("\nScenes, each learnt from all other recordings. The baselines give the label that is most")
-    print("frequent in the other scenes.")
-    labelled, counts = [rec for rec in dataset if rec.labels], {}
-    for scene in labelled:
+    print("\nScenes, each learnt from all other recordings. The baseline is the scene's most frequent label.")
+    counts = {}
+    for scene in (rec for rec in dataset if rec.labels):
         given, found = (suggest_labels(scene, dataset, keep_cuts=keep) for keep in (True, False))
-        others = [rec for rec in annotated_others(scene, dataset)[0] if rec.labels]
-        by_instance = Counter(label for rec in others for label in rec.labels)
-        by_sample = Counter(label for rec in others for label in _by_sample(rec.cuts, rec.labels, rec))
         labels, truth = np.array(scene.labels), _by_sample(scene.cuts, scene.labels, scene)
         counts[scene.name] = [
             (hits.sum(), len(hits))
             for hits in (
                 labels == given.labels,
-                labels == by_instance.most_common(1)[0][0],
+                labels == mode(labels),
                 truth == _by_sample(given.cuts, given.labels, scene),
                 truth == _by_sample(found.cuts, found.labels, scene),
-                truth == by_sample.most_common(1)[0][0],
+                truth == mode(truth),
             )
         ]
     counts["all"] = np.sum(list(counts.values()), axis=0).tolist()

@@ -53,12 +53,9 @@ class Body:
         """The mean length of a bone in millimetres; for a lone marker, that of a hand."""
         return float(self.lengths.mean()) if self.lengths.any() else 100.0
 
-    def facing_forward(self, poses: Floats, *, each_frame: bool) -> Floats:
-        """(clips, frames, markers, 3) `poses` about the root, turned so that the hips lie along x.
-
-        Either each frame is placed by itself, or each clip as a whole, which keeps its travel.
-        """
-        reference = poses if each_frame else poses.mean(axis=1, keepdims=True)
+    def facing_forward(self, poses: Floats) -> Floats:
+        """(clips, frames, markers, 3) `poses` about each clip's mean root, with its mean hips along x."""
+        reference = poses.mean(axis=1, keepdims=True)
         placed = poses - reference[:, :, [self.root]]
         if not len(self.hips):
             return placed

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
 from typing import Self
 
 import numpy as np
@@ -102,9 +101,10 @@ def clips_of(
 
 
 def _runs(instances: Sequence[Instance]) -> list[tuple[int, int]]:
-    breaks = [a.label != b.label or a.stop != b.start for a, b in pairwise(instances)]
-    runs = []
-    for _, members in groupby(zip(np.cumsum([0, *breaks]), instances, strict=False), lambda pair: pair[0]):
-        series = [instance for _, instance in members]
-        runs += [(series[0].start, series[-1].stop)] * len(series)
-    return runs
+    series: list[list[Instance]] = []
+    for each in instances:
+        if series and (series[-1][-1].stop, series[-1][-1].label) == (each.start, each.label):
+            series[-1].append(each)
+        else:
+            series.append([each])
+    return [(run[0].start, run[-1].stop) for run in series for _ in run]

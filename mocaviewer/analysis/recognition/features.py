@@ -38,7 +38,7 @@ def describe_clips(clips: Clips, body: Body) -> Floats:
 
 def _geometry(poses: Floats, body: Body) -> tuple[Floats, Floats, Floats]:
     """The markers' tracks and the links' directions, as (3, clips, each, frames), and the links' lengths."""
-    placed = body.facing_forward(poses, each_frame=False)
+    placed = body.facing_forward(poses)
     tracks = np.ascontiguousarray(placed.transpose(3, 0, 2, 1)) / body.size
     first, second = _links(body)
     links = tracks[:, :, second] - tracks[:, :, first]

@@ -8,7 +8,7 @@ from mocaviewer.model import Floats
 
 
 def relative_geometry(poses: Floats, usual: Floats, body: Body) -> Floats:
-    """(frames, 6 × ordered pairs of bones) twists that take one bone's frame to the other's.
+    """Per frame, the twist from one bone's frame to the other's for each ordered pair, then the root's place.
 
     `poses` is (frames, markers, 3). A bone's frame sits at its start and is turned the shortest way
     from where the bone points in the `usual` pose. The paper turns from the x axis instead, which is
@@ -32,7 +32,9 @@ def relative_geometry(poses: Floats, usual: Floats, body: Body) -> Floats:
     turn = back_real * vector[:, n] + real[n] * back + _cross(back, vector[:, n])
     apart = starts[:, n] - starts[:, m]
     shift = apart + 2 * _cross(back, _cross(back, apart) + back_real * apart)
-    return _logarithm(turn_real, turn, shift).reshape(-1, len(poses)).T
+    twists = _logarithm(turn_real, turn, shift).reshape(-1, len(poses)).T
+    # Relative geometry cannot see travel, which tells walking from stooping. Scaled so it is not drowned.
+    return np.hstack([twists, 0.8 * len(m) ** 0.5 * poses[:, body.root]])
 
 
 def _logarithm(real: Floats, vector: Floats, shift: Floats) -> Floats:

@@ -80,7 +80,7 @@ def joint_positions(poses: Floats, usual: Floats, body: Body) -> Floats:
 
 
 def _normalised_poses(clips: Clips, body: Body) -> Floats:
-    poses = body.with_usual_lengths(body.facing_forward(clips.resampled(_FRAMES), each_frame=True))
+    poses = body.with_usual_lengths(body.facing_forward(clips.resampled(_FRAMES)))
     # The unit of length sets how much translations weigh against radians.
     return poses / (2 * body.size)
 

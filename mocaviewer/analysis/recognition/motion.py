@@ -52,7 +52,7 @@ def _fit_posture(
     clips: Clips, classes: Ints, body: Body, random: np.random.Generator, progress: Progress
 ) -> Arrays:
     drawn = balanced_draw(classes, random)[:6000]
-    instants = random.integers(*clips.spans[drawn].T, endpoint=True)
-    poses = body.facing_forward(clips.positions[instants, None], each_frame=False)
+    instants = random.integers(clips.spans[drawn, 0], clips.spans[drawn, 1], endpoint=True)
+    poses = body.facing_forward(clips.positions[instants, None])
     varied = retake(poses, body, random, random.uniform(0, 0.8, len(drawn)))
     return fit_ensemble(describe_posture(varied, body), classes[drawn], progress)

@@ -13,8 +13,8 @@ from mocaviewer.model import Floats, Instance, Ints, Recording
 from mocaviewer.progress import Progress
 
 PAUSE = "pause"
-_MOST_EXAMPLES, _PAUSE_SHARE = 9000, 0.15
-_WINDOW_SECONDS = (0.4, 3.0)
+_MOST_EXAMPLES, _PAUSE_SHARE = 9000, 0.08
+_WINDOW_SECONDS = (0.5, 5.0)
 
 
 class Lessons:
@@ -56,7 +56,7 @@ class Lessons:
         # Each take of a class weighs the same, so that a scene's few instances are not drowned.
         self._drawn = balanced_draw(classes * len(recordings) + clips.sources, self._random)[:_MOST_EXAMPLES]
         some = clips[self._random.choice(self._drawn, 1000)].resampled(8)
-        self._postures = self.body.facing_forward(some, each_frame=False).mean(axis=1, keepdims=True)
+        self._postures = self.body.facing_forward(some).mean(axis=1, keepdims=True)
 
     def instances(self, progress: Progress) -> tuple[Floats, Ints]:
         muddles = [self._padded_with_rest(1500), self._across_labels(1000)]
@@ -69,7 +69,8 @@ class Lessons:
 
     def windows(self, progress: Progress) -> tuple[Floats, Ints]:
         clips = self._clips[self._drawn]
-        reach = np.exp(self._random.uniform(*np.log(_WINDOW_SECONDS), len(clips))) * clips.rates / 2
+        shortest, longest = np.log(_WINDOW_SECONDS)
+        reach = np.exp(self._random.uniform(shortest, longest, len(clips))) * clips.rates / 2
         middle = self._random.uniform(*clips.spans.T)
         spans = np.column_stack([middle - reach, middle + reach]).round().astype(np.intp)
         return self._examples(replace(clips, spans=spans, runs=self._takes[self._drawn]), progress)

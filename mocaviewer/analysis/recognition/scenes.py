@@ -25,7 +25,7 @@ from mocaviewer.model import Floats, Instance, Ints, Recording
 from mocaviewer.progress import Progress, no_progress
 from mocaviewer.segmentation import propose_cuts
 
-_WINDOW_SECONDS, _STEP_SECONDS = (1.0, 2.0), 0.1
+_WINDOW_SECONDS, _STEP_SECONDS = (1.0, 4.0), 0.1
 _DOUBT = 0.01
 _CHANGE_WEIGHT = 0.5
 
@@ -70,9 +70,7 @@ class SceneLabeller:
     def label(self, rec: Recording, progress: Progress = no_progress) -> SuggestedLabels:
         """Labels for the instances that `rec` has."""
         scene = self._scene(rec)
-        around = self._around(scene, progress)
-        belief = self._belief(scene, around, rec.cuts)
-        return SuggestedLabels(rec.cuts, [self.labels[k] for k in belief.argmax(axis=1)], belief.max(axis=1))
+        return self._labelled(scene, self._around(scene, progress), rec.cuts)
 
     def cut_and_label(self, rec: Recording, progress: Progress = no_progress) -> SuggestedLabels:
         """Instances from the first action to the last, whatever cuts `rec` has; none if it is all pause."""
@@ -88,20 +86,17 @@ class SceneLabeller:
         changes = _CHANGE_WEIGHT * np.log(self._chances)
         np.fill_diagonal(changes, 0)
 
-        starts, classes = list[int](), list[int]()
+        cuts = {0}
         for label, run in groupby(best_series(pairs, scores, changes), lambda each: each[1]):
-            own = self._repetitions(rec, label, np.unique(spans[[row for row, _ in run]]))
-            starts += own[:-1]
-            classes += [label] * (len(own) - 1)
+            cuts.update(self._repetitions(rec, label, np.unique(spans[[row for row, _ in run]])))
+        found = self._labelled(scene, around, np.array(sorted(cuts)))
         progress(1.0)
-        cuts = np.array([*starts, places[-1]])
-        confidence = self._belief(scene, around, cuts)[np.arange(len(classes)), classes]
-        acting = np.flatnonzero(np.array(classes) != self._pause)
+        acting = np.flatnonzero(np.array(found.labels) != self.labels[self._pause])
         if not len(acting):
-            return SuggestedLabels(cuts[:0], [], confidence[:0])
+            return SuggestedLabels(found.cuts[:0], [], found.confidence[:0])
         first, end = acting[0], acting[-1] + 1
         return SuggestedLabels(
-            cuts[first : end + 1], [self.labels[k] for k in classes[first:end]], confidence[first:end]
+            found.cuts[first : end + 1], found.labels[first:end], found.confidence[first:end]
         )
 
     def _repetitions(self, rec: Recording, label: int, cuts: Ints) -> list[int]:
@@ -131,12 +126,13 @@ class SceneLabeller:
         each = logs.reshape(len(middles), len(reach), -1).mean(axis=1)
         return each.repeat(step, axis=0)[:count].cumsum(axis=0)
 
-    def _belief(self, scene: Clips, around: Floats, cuts: Ints) -> Floats:
+    def _labelled(self, scene: Clips, around: Floats, cuts: Ints) -> SuggestedLabels:
         spans = np.array(list(pairwise(cuts)))
         whole = self._judge(self._of_instances, scene, spans, no_progress)
         whole /= whole.sum(axis=1, keepdims=True)
         surroundings = np.diff(around[cuts], axis=0) / np.diff(spans)
-        return in_context((whole + _DOUBT / 2) * np.exp(surroundings / 2), self._chances)
+        belief = in_context((whole + _DOUBT / 2) * np.exp(surroundings / 2), self._chances)
+        return SuggestedLabels(cuts, [self.labels[k] for k in belief.argmax(axis=1)], belief.max(axis=1))
 
     @on_one_core()
     def _judge(self, model: Arrays, scene: Clips, spans: Ints, progress: Progress) -> Floats:

@@ -46,7 +46,7 @@ def describe_retakes(
         progress(rows.start / len(clips))
         batch = clips[rows]
         amount = random.uniform(0.2, 2.0, len(batch))
-        poses = restage(body.facing_forward(batch.resampled(FRAMES), each_frame=False), rows)
+        poses = restage(body.facing_forward(batch.resampled(FRAMES)), rows)
         poses = retake(poses, body, random, amount)
         features.append(describe(poses, batch.seconds * np.exp(random.normal(0, 0.25 * amount)), body))
     return np.concatenate(features)

@@ -8,6 +8,8 @@ from mocaviewer.model import Floats
 
 _MOST_ROUNDS = 10
 _LEVELS = 3
+# Twice the amplitude: how a curve changes tells actions apart better than where it lies.
+_WAVE_WEIGHT = 4
 
 
 def alignment(curves: Floats, nominal: Floats) -> Floats:
@@ -24,10 +26,10 @@ def alignment(curves: Floats, nominal: Floats) -> Floats:
     # A row's totals depend on each other only through a running minimum, so rows are whole-array steps.
     total = np.full((frames + 1, frames + 1, count), np.inf)
     total[0, 0] = 0
-    for row in range(frames):
-        along = np.cumsum(cost[row], axis=0)
-        entering = np.minimum(total[row, :-1], total[row, 1:]) + cost[row]
-        total[row + 1, 1:] = along + np.minimum.accumulate(entering - along, axis=0)
+    for k in range(frames):
+        along = np.cumsum(cost[k], axis=0)
+        entering = np.minimum(total[k, :-1], total[k, 1:]) + cost[k]
+        total[k + 1, 1:] = along + np.minimum.accumulate(entering - along, axis=0)
 
     weights = np.zeros((count, frames, frames), dtype=curves.dtype)
     each, row, column = np.arange(count), np.full(count, frames), np.full(count, frames)
@@ -51,10 +53,12 @@ def nominal_curve(curves: Floats) -> Floats:
 
 
 @cache
-def _pyramid_basis(frames: int, harmonics: int) -> tuple[Floats, Floats, Floats]:
+def _pyramid_basis(frames: int, harmonics: int) -> tuple[Floats, ...]:
     parts = [part for level in range(_LEVELS) for part in np.array_split(np.eye(frames), 2**level)]
     means = np.array([part.sum(axis=0) for part in parts])
-    waves = np.concatenate([2 * np.fft.fft(part, frames, axis=0)[1 : harmonics + 1] for part in parts])
+    waves = np.concatenate(
+        [_WAVE_WEIGHT * np.fft.fft(part, frames, axis=0)[1 : harmonics + 1] for part in parts]
+    )
     return tuple((basis / frames).astype(np.float32) for basis in (means, waves.real, waves.imag))
 
 

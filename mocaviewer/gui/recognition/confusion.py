@@ -155,7 +155,7 @@ class ConfusionView(QWidget):
 
     @property
     def plot(self) -> ConfusionPlot | None:
-        return self.evaluation and ConfusionPlot(self.evaluation, self.font(), QSizeF(self.size()))
+        return ConfusionPlot(self.evaluation, self.font(), QSizeF(self.size())) if self.evaluation else None
 
     def present(self, evaluation: Evaluation | None) -> None:
         self.evaluation, self.chosen = evaluation, None

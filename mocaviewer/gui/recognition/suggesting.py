@@ -43,10 +43,13 @@ def suggest(window: Window) -> None:
             return
         window.panels.docks["Propose"].show()
         window.panels.docks["Propose"].raise_()
-        window.reviewer.start(lambda shown, rejected, progress: offers(labeller, shown, progress))
+        # Labels for a person's instances follow their cuts as they move them.
+        following = bool(window.session.tier.instances)
+        window.reviewer.start(lambda shown, _, progress: offers(labeller, shown, progress), learns=following)
         learnt = f"{counted(len(labeller.labels), 'label')} from {counted(teachers, 'other recording')}"
         window.say(f"Learnt {learnt}.{snapshot.note}")
 
+    window.reviewer.dismiss()
     window.jobs.run("Learning labels", learn, review, key="learn labels")
 
 

@@ -1,0 +1,111 @@
+import subprocess
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtTest import QTest
+
+import mocaviewer as mv
+from mocaviewer.gui import dialogs
+from mocaviewer.gui.recognition import suggesting
+from mocaviewer.gui.theme import LIGHT
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def _click_first_row(app, view):
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(0, 0)).center())
+    app.settle()
+
+
+def test_suggested_labels_go_through_the_usual_review(app, monkeypatch):
+    app.show("Scene1")
+    scene, reviewer = app.session.recording, app.window.reviewer
+    app.session.edit("Clear", scene.with_cuts([]))
+    app.press("Shift+P")
+    first, second = reviewer.open[:2]
+    assert (app.cuts, app.sample) == ([], first.sample)
+    app.press("Return")
+    assert app.session.tier.instances == [(first.sample, first.stop, first.label)]
+    app.press("Del")
+    assert second not in reviewer.open
+    app.press("A")
+    assert {"mixing", "eating"} <= set(app.session.recording.labels)
+
+    # With some cuts and a typed label; nothing else has changed, so it must not train again.
+    monkeypatch.setattr(suggesting, "SceneLabeller", None)
+    app.session.edit("Cut", scene.with_cuts(scene.cuts[:5]).with_labels(["mine", "", "", ""]))
+    app.press("Shift+P")
+    app.session.edit_cuts(
+        "Move", app.session.tier.shifting([scene.cuts[2]], 3, sample_count=scene.sample_count)[0]
+    )
+    app.settle()
+    cuts = app.cuts
+    app.press("A")
+    assert app.session.recording.labels == ["mine", *scene.labels[1:4]]
+    app.press("N", "A")
+    assert app.cuts[:5] == cuts
+    assert app.session.recording.labels[:4] == ["mine", *scene.labels[1:4]]
+    assert "eating" in app.session.recording.labels
+
+    app.session.edit("Slip", scene.with_tier(scene.index.labelling({3: "rolling"})))
+    app.press("Shift+P")
+    assert (scene.cuts[3], "mixing") in [(each.sample, each.label) for each in reviewer.open]
+
+
+def test_one_recording_alone_has_nothing_to_learn_from(new_window, dataset):
+    app = new_window(dataset / "data" / "mocap" / "scenes" / "Scene1.mat")
+    app.run("suggest_labels")
+    assert "nothing to learn labels for Scene1" in app.banner("error")
+
+
+def test_find_similar_leads_to_other_recordings_and_back(app, dataset):
+    app.run("find_similar")
+    assert "Put the playhead in an instance" in app.banner("error")
+    (dataset / "data" / "mocap" / "test" / "eating_test.mat").write_bytes(b"damaged")
+    start = app.cuts[2]
+    app.window.playback.stop_at(start)
+    app.press("Ctrl+Shift+F")
+    panel = app.window.panels.docks["Similar"].widget()
+    assert panel.caption.text() == "Like mixing_tr, instance 3. Could not be read: eating_test.mat."
+    panel.elsewhere.click()
+    best = panel.matches[0]
+    assert (best.recording.name, best.label) == ("Scene1", "mixing")
+    _click_first_row(app, panel.table)
+    assert (app.session.recording.name, app.sample) == ("Scene1", best.recording.cuts[best.instance])
+    panel.back.click()
+    app.settle()
+    assert (app.session.recording.name, app.sample) == ("mixing_tr", start)
+
+
+def test_the_confusion_matrix_leads_to_its_instances_and_can_be_saved(app, monkeypatch, tmp_path):
+    app.run("recognize")
+    panel = app.window.panels.docks["Recognition"].widget()
+    assert (panel.training.currentText(), panel.test.currentText()) == ("training", "test")
+    panel.test.setCurrentText("scenes")
+    panel.method.setCurrentText("histograms")
+    panel.run.click()
+    app.settle()
+    assert "never learnt, so scored 0: pause" in panel.notes.text()
+    assert "pause" in {each.actual for each in panel.listed}
+
+    mixing = panel.matrix.evaluation.classes.index("mixing")
+    QTest.mouseClick(panel.matrix, LEFT, pos=panel.matrix.plot.cell(mixing, mixing).center().toPoint())
+    assert [each.predicted for each in panel.listed] == ["mixing"] * 6
+    _click_first_row(app, panel.list)
+    assert (app.session.recording.name, app.sample) == ("Scene1", panel.listed[0].sample)
+
+    monkeypatch.setattr(dialogs, "choose_output", lambda parent, title, name, kinds: tmp_path / name)
+    for button in panel.saving:
+        button.click()
+    app.settle()
+    assert mv.load_recognizer(tmp_path / "recognizer.npz").method == "histograms"
+    picture = QImage(str(tmp_path / "confusion.png"))
+    steps = range(0, picture.width(), 9), range(0, picture.height(), 9)
+    assert any(picture.pixelColor(x, y) == QColor(LIGHT.accent) for x in steps[0] for y in steps[1])
+
+
+def test_the_window_starts_without_recognition():
+    loading = "from mocaviewer.gui import commands, window; commands.all_commands()"
+    check = "import sys; assert not [m for m in sys.modules if 'sklearn' in m or 'analysis.recognition' in m]"
+    subprocess.run([sys.executable, "-c", f"{loading}; {check}"], check=True)
