@@ -62,7 +62,7 @@ def propose_unaided(motion: Motion, verdicts: Verdicts) -> tuple[list[Proposal],
 
 def _is_scene(best: Chain, starts_and_stops: Proposal) -> bool:
     """Whether the best repetitions are poor or rare, and few beside the separate movements."""
-    return not _is_regular(best) and len(starts_and_stops.cuts) / 2 > 2.5 * len(best.scores)
+    return not _is_regular(best) and len(starts_and_stops.cuts) / 2 > 1.75 * len(best.scores)
 
 
 def _is_regular(chain: Chain) -> bool:
