@@ -15,6 +15,7 @@ from mocaviewer.video.packets import PacketReader
 # HEVC is not here: pictures that it calls non-reference may be needed by a higher temporal layer.
 _CAN_SKIP = ("h264", "mpeg2video")
 _MAX_REORDER = 17
+_SMALL_PIXELS = 2_000_000  # below this, with frequent keyframes, threads slow a seek down
 _NOT_CODED_BYTES = 19  # an MPEG-4 packet this small only says "the same picture again"
 
 
@@ -46,6 +47,8 @@ class Decoder:
         if not len(self.reader.table) or not len(index := FrameIndex(self.reader)):
             raise FileError(self.path, "holds no frames")
         self.index = index
+        if not index.long_groups and self.reader.codec.width * self.reader.codec.height < _SMALL_PIXELS:
+            self.reader.decode_on_one_thread()
         self._start(0)
         key, first, decoded = index.keys[0], None, []
         while self._packets and not (first and (not index.unsettled or len(decoded) > _MAX_REORDER)):
