@@ -82,20 +82,29 @@ def read_catalogue(folder: Path | str, progress: Progress = no_progress) -> Cata
             notes.append(f"Left out {error}")
         progress(done / len(entries))
     annotated, classed = classed_instances(recordings)
-    counts = Counter(marker for rec in annotated for marker in seen_markers(rec))
-    markers = [marker for marker, count in counts.items() if 2 * count > max(counts.values())]
+    markers = _usual_markers(annotated)
     clips: list[Clip] = []
     lead = ""
     for rec, instances in zip(annotated, classed, strict=True):
         name = (rec.path or root).relative_to(root if root.is_dir() else root.parent).as_posix()
         if missing := missing_markers(rec, markers):
-            notes.append(f"Left out {name}: it lacks {', '.join(missing[:4])}, which most recordings have")
+            notes.append(f"Left out {name}: it lacks {', '.join(missing[:4])}, which others have")
         elif markers:
             clips += cut_clips(rec, name, instances, markers)
             lead = lead or lead_marker(rec)
     if not clips:
         raise FileError(folder, " ".join(["has no instances of actions to show.", *notes[:1]]))
     return Catalogue(tuple(clips), markers.index(lead) if lead in markers else 0, tuple(notes))
+
+
+def _usual_markers(recordings: Sequence[Recording]) -> Sequence[str]:
+    """Those that most recordings have; in a mixed folder where there are none, the commonest set."""
+    sets = Counter(tuple(seen_markers(rec)) for rec in recordings)
+    counts = Counter(marker for names in sets.elements() for marker in names)
+    usual = [marker for marker, count in counts.items() if 2 * count > len(recordings)]
+    if usual and any(set(names) >= set(usual) for names in sets):
+        return usual
+    return max(sets, key=sets.__getitem__, default=())
 
 
 def cut_clips(

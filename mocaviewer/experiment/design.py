@@ -136,7 +136,7 @@ def read_design(path: Path | str) -> Design:
     try:
         values = tomllib.loads(read_text(file, limit=2**20))
         if (version := values.pop("format", FORMAT)) != FORMAT:
-            raise InputError(f"has format {version}, which needs a newer mocaviewer")
+            raise InputError(f"has format {version!r}, not {FORMAT}; it may be from a newer mocaviewer")
         design = Design().changed(**values)
         if not design.dataset:
             raise InputError('names no dataset; add a line such as dataset = "../MoCA"')
@@ -160,5 +160,7 @@ def write_design(design: Design, path: Path | str) -> None:
 
 
 def results_folder(design_file: Path) -> Path:
-    """Where a design's runs go unless another folder is chosen."""
+    """Where a design's runs go by default. The copy beside a run belongs to that run's folder."""
+    if design_file.name.startswith("sub-") and design_file.with_suffix(".json").exists():
+        return design_file.parent
     return design_file.with_name(f"{design_file.stem}-results")

@@ -15,18 +15,26 @@ from mocaviewer.model import Floats
 
 # The last sees no motion at all. It shows how much duration alone gives away.
 OBSERVERS = ("space", "velocity", "combined", "duration")
+# Instances that the histograms' extent is taken from, at most.
+_ENOUGH = 1500
 
 
 def model_answers(pool: Pool, trials: Sequence[Trial]) -> dict[str, list[Side]]:
     """Each observer's answer to each trial. A tie is settled by a coin."""
-    clips = pool.clips
-    places = {each: centred(clip.positions, clip.positions[:, pool.lead]) for each, clip in clips.items()}
-    speeds = {each: velocities(clip.positions, each.rate) for each, clip in clips.items()}
-    kinds = [(values, common_extent(values.values())) for values in (places, speeds)]
+
+    def places(stimulus: Stimulus) -> Floats:
+        positions = pool.clips[stimulus].positions
+        return centred(positions, positions[:, pool.lead])
+
+    def speeds(stimulus: Stimulus) -> Floats:
+        return velocities(pool.clips[stimulus].positions, stimulus.rate)
+
+    some = list(pool.clips)[:: len(pool.clips) // _ENOUGH + 1]
+    kinds = [(values, common_extent(map(values, some))) for values in (places, speeds)]
 
     @cache
     def roots(stimulus: Stimulus) -> Floats:
-        cubes = [histogram(values[stimulus], extent).ravel() for values, extent in kinds]
+        cubes = [histogram(values(stimulus), extent).ravel() for values, extent in kinds]
         return np.sqrt(cubes, dtype=np.float32)
 
     def distances(option: Stimulus, target: Stimulus) -> list[float]:

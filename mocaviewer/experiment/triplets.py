@@ -3,15 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from functools import cache
-from itertools import pairwise
 
 from mocaviewer.experiment.chance import Chance
 from mocaviewer.experiment.clips import Stimulus
 from mocaviewer.experiment.pool import Pool
 
 Three = tuple[Stimulus, Stimulus, Stimulus]
-# Per place in a trial. More would add little choice and much work.
-_CANDIDATES = 6
+# For each place in a matched trial, the least used few of a sample. More would add little but work.
+_CANDIDATES, _LOOKED_AT = 6, 24
 
 
 def duration_ratio(one: Stimulus, other: Stimulus) -> float:
@@ -64,38 +63,41 @@ class Dealer:
             return 0
         return 2 if abs(match.instance - target.instance) == 1 else int(self._design.other_recording)
 
-    def _near(self, action: str, seconds: float) -> list[Stimulus]:
+    def _near(self, action: str, *seconds: float) -> list[Stimulus]:
+        """The instances whose duration matches all of these."""
         known, ratio = self._seconds[action], self._design.duration_ratio
         return self._stimuli[action][
-            bisect_left(known, seconds / ratio) : bisect_right(known, seconds * ratio)
+            bisect_left(known, max(seconds) / ratio) : bisect_right(known, min(seconds) * ratio)
         ]
 
     def _find_foils(self, action: str, other: str) -> list[Stimulus]:
         """The instances of `other` that two of `action` match in duration."""
-        return [foil for foil in self._stimuli[other] if self._targets(foil, action)]
 
-    def _targets(self, foil: Stimulus, action: str) -> list[Stimulus]:
-        near = self._near(action, foil.seconds)
-        fitting = [pair for pair in pairwise(near) if duration_ratio(*pair) <= self._design.duration_ratio]
-        return list({id(each): each for pair in fitting for each in pair}.values())
+        def is_matched(seconds: float) -> bool:
+            near = self._near(action, seconds)[:3]
+            return any(len(self._near(action, seconds, each.seconds)) > 1 for each in near)
+
+        return [foil for foil in self._stimuli[other] if is_matched(foil.seconds)]
 
     def _matched(self, action: str, other: str) -> Three:
         """Even among alike durations the match tends to be the nearer, so the two take turns at that."""
-        chance, limit, uses = self._chance, self._design.duration_ratio, self._uses
+        chance, uses = self._chance, self._uses
         wanted = -1 if self._match_nearer > 0 or (not self._match_nearer and chance.coin()) else 1
 
         def few(stimuli: list[Stimulus]) -> list[Stimulus]:
-            return sorted(chance.shuffled(stimuli), key=lambda each: uses[id(each)])[:_CANDIDATES]
+            stride = len(stimuli) // _LOOKED_AT + 1
+            some = chance.shuffled(stimuli[int(chance.fraction() * stride) :: stride])
+            return sorted(some, key=lambda each: uses[id(each)])[:_CANDIDATES]
 
         def cost(three: Three) -> tuple[int, int, int]:
             return -wanted * nearer(*three), self._kinship(*three[:2]), sum(uses[id(each)] for each in three)
 
         candidates: list[Three] = []
         for foil in few(self._foils(action, other)):
-            for target in few(self._targets(foil, action)):
-                near = self._near(action, foil.seconds)
-                matches = [x for x in near if x is not target and duration_ratio(target, x) <= limit]
-                candidates += [(target, match, foil) for match in few(matches)]
+            # Among three or more, some two lie on one side of the foil and so match each other.
+            for target in few(self._near(action, foil.seconds)):
+                matches = few(self._near(action, foil.seconds, target.seconds))
+                candidates += [(target, match, foil) for match in matches if match is not target]
         chosen = chance.best(candidates, cost)
         self._match_nearer += nearer(*chosen)
         return chosen

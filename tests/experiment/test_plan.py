@@ -66,6 +66,20 @@ def test_matched_durations_give_nothing_away(seed):
     assert spread([each.target.action for each in plan.trials], [f"act{k}" for k in range(6)]) == 0
 
 
+@given(st.integers(2, 30), st.integers(0, 25), st.floats(1, 1.5), SEEDS)
+def test_any_ratio_gives_matched_trials_or_a_refusal(instances, step, ratio, seed):
+    settings = {"match_durations": True, "duration_ratio": ratio, "trials": 4, "practice": 0, "seed": seed}
+    try:
+        trials = make_plan(made_up_pool(2, 1, instances, step, **settings), "p").trials
+    except InputError as error:
+        assert "no two actions" in str(error)
+        return
+    for trial in trials:
+        seconds = [each.seconds for each in trial.stimuli]
+        assert max(seconds) / min(seconds) <= ratio + 1e-9
+        assert trial.match != trial.target
+
+
 def test_impossible_designs_are_refused():
     with pytest.raises(InputError, match="no two actions have durations"):
         make_plan(made_up_pool(2, step=90, match_durations=True), "p")

@@ -6,6 +6,7 @@ import pytest
 from mocaviewer import __version__
 from mocaviewer.errors import FileError
 from mocaviewer.experiment import Design, load_pool, make_plan, read_design, read_runs
+from mocaviewer.experiment.design import results_folder
 from mocaviewer.experiment.runs import OpenRun
 from tests.experiments import answer, rightly, write_take, wrongly
 
@@ -37,6 +38,7 @@ def test_a_run_goes_on_under_the_same_id_in_any_case_and_from_a_moved_dataset(fo
 
 def test_the_design_beside_a_run_gives_its_plan(out):
     assert make_plan(load_pool(read_design(out / "sub-P1.toml")), "P1") == read_runs(out)[0].plan
+    assert results_folder(out / "sub-P1.toml") == out
 
 
 def test_a_finished_run_is_never_overwritten(folder, out):

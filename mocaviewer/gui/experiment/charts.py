@@ -109,10 +109,13 @@ class Confusions(QWidget):
                 for column, (count, times) in enumerate(zip(chosen, offered, strict=True)):
                     cell = QRectF(names + column * side, names + row * side, side - 1, side - 1)
                     hue, rate = colours.accent if row == column else colours.warning, count / (times or 1)
-                    painter.fillRect(cell, mixed(colours.base, hue, rate) if times else QColor(colours.line))
-                    if count and side >= 16:
-                        painter.setPen(QColor(colours.base if rate > 0.6 else colours.text))
-                        painter.drawText(cell, Align.AlignCenter, f"{100 * rate:.0f}")
+                    if times:
+                        painter.fillRect(cell, mixed(colours.base, hue, 0.06 + 0.94 * rate))
+                    if side >= 16:
+                        painter.setPen(
+                            QColor(colours.base if rate > 0.6 else colours.text if count else colours.quiet)
+                        )
+                        painter.drawText(cell, Align.AlignCenter, f"{100 * rate:.0f}" if times else "·")
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):

@@ -107,6 +107,8 @@ class Designer(QDialog):
             if answer is None or (answer == "Save" and not self.save()):
                 return
         super().reject()
+        # When a question and its dialog close together, the keyboard is otherwise left with no window.
+        self._window.activateWindow()
 
     def done(self, result: int) -> None:
         self._calm.stop()

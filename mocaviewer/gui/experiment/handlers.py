@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMessageBox, QSpinBox, QWidget
 
 from mocaviewer.experiment.design import read_design
 from mocaviewer.gui import dialogs
@@ -61,7 +62,9 @@ def check_timing(window: Window) -> None:
         def ended() -> None:
             window.activateWindow()
             if check := viewing.check:
-                window.banners.post("experiment", str(check), warning=not check.passed)
+                box = QMessageBox(QMessageBox.Icon.NoIcon, "Timing", str(check), parent=window)
+                box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+                box.open()
             viewing.deleteLater()
 
         viewing.ended.connect(ended)

@@ -75,7 +75,7 @@ class ResultsView(QDialog):
         key = fields.paragraph(quiet=True)
         key.setText(
             "Rows are Targets. A cell is the percentage of the times the column's action was offered that it "
-            "was chosen: blue is correct, orange a false hit, and grey was never offered."
+            "was chosen: blue is correct, orange a false hit, and a dot was never offered."
         )
         grid = QGridLayout(page := QWidget())
         for k, (title, matrix) in enumerate(zip((label("People"), self.model), self.matrices, strict=False)):

@@ -26,6 +26,7 @@ from mocaviewer.gui.application import application, opengl_renderer
 from mocaviewer.gui.experiment.screens import BACKGROUND
 from mocaviewer.gui.widgets import column
 
+_REPEAT_MS = 10
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "gdi generic", "basic render")
 
 
@@ -79,6 +80,7 @@ class Stage(QWidget):
         self.pixels = screen.size() * screen.devicePixelRatio()
         self._show: Show | None = None
         self._held: set[int] = set()
+        self._released: dict[int, int] = {}
         self._times = deque[float](maxlen=31)
         self._now = self._due = 0.0
         self._state: Hashable = None
@@ -167,11 +169,16 @@ class Stage(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         now = time.perf_counter()
-        if self._show and not event.isAutoRepeat() and event.key() not in self._held:
-            self._held.add(event.key())
+        # X11 repeats a held key as a release and a press at one instant, and Qt recognises only some.
+        released = self._released.get(event.key())
+        repeat = event.isAutoRepeat() or (released and 0 <= event.timestamp() - released <= _REPEAT_MS)
+        held = event.key() in self._held
+        self._held.add(event.key())
+        if self._show and not repeat and not held:
             self._show.press(QKeySequence(event.key()).toString().replace("Return", "Enter"), now)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._released[event.key()] = event.timestamp()
         if not event.isAutoRepeat():
             self._held.discard(event.key())
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import prod, sqrt
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, QSize
@@ -19,8 +20,8 @@ from mocaviewer.progress import Progress, no_progress
 from mocaviewer.video import open_video
 
 _DOT, _BONE = "#ffffff", "#a8a8a8"
-# Five seconds of each of three videos at this width take 400 MB.
-_VIDEO_SIDE = 640
+# A video is held decoded. Five seconds at 30 frames a second fit at full size; longer ones shrink.
+_VIDEO_SIDE, _VIDEO_BYTES = 640, 256 << 20
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,8 @@ class Studio:
             first, last = timemap.frame_at(0, each.start), timemap.frame_at(0, each.stop)
             if first is None or last is None:
                 raise InputError(f"the video does not cover instance {each.instance + 1} of {each.recording}")
-            size = (QSize(*video.size) * (side / max(video.size))).expandedTo(QSize(1, 1))
+            fitting = sqrt(_VIDEO_BYTES / (4 * prod(video.size) * (last + 1 - first)))
+            size = (QSize(*video.size) * min(side / max(video.size), fitting)).expandedTo(QSize(1, 1))
             pictures: list[QImage] = []
             for frame in video.frames(first, last + 1, (size.width(), size.height())):
                 progress(len(pictures) / (last + 1 - first))

@@ -42,8 +42,8 @@ class TimingCheck:
         return (
             f"{'Good' if self.passed else 'Not good enough'}: {timing.per_second:g} frames a second, "
             f"{timing.late} of {timing.frames:,} late ({timing.late_share:.2%}), the longest "
-            f"{timing.longest_ms:g} ms, {self.cpu_ms:.1f} ms of processor time each. The display is "
-            f"{display.size[0]}×{display.size[1]} at {display.refresh_rate:g} Hz; frames were {pace}. "
+            f"{timing.longest_ms:g} ms, {self.cpu_ms:.1f} ms of processor time each.\nThe display is "
+            f"{display.size[0]}×{display.size[1]} at {display.refresh_rate:g} Hz; frames were {pace}.\n"
             "Keyboard and screen latency are not measured."
         )
 

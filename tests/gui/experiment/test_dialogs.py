@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from mocaviewer.experiment import Design, read_design, write_design
 from mocaviewer.experiment.design import HELP
@@ -57,6 +57,24 @@ def test_opening_changes_nothing_and_closing_keeps_changes_unless_told(
     monkeypatch.setattr(dialogs, "ask", lambda *_: "Save")
     designer.reject()
     assert read_design(path) == design.changed(inverted=True)
+
+
+def test_the_timing_check_and_the_export_run_from_the_menu(new_window, design, monkeypatch):
+    def accept(parent, title, fields, explanation):
+        if "Length" in fields:
+            fields["Length"].setValue(1)
+        return True
+
+    write_design(read_design(design).changed(trials=1, practice=0), design)
+    monkeypatch.setattr(dialogs, "form", accept)
+    monkeypatch.setattr(dialogs, "choose_file", lambda *_: design)
+    app = new_window()
+    app.run("export_stimuli")
+    assert "Wrote 3 movies" in app.banner("experiment")
+    assert design.with_name("quick-stimuli").joinpath("conditions_sub-01.csv").exists()
+    app.run("check_timing")
+    app.until(lambda: app.window.findChild(QMessageBox))
+    assert "frames a second" in app.window.findChild(QMessageBox).text()
 
 
 def test_any_three_instances_go_full_screen(new_window, folder):

@@ -101,6 +101,10 @@ def test_a_held_key_does_not_answer_and_closing_asks_first(new_window, design):
     for kind in (QEvent.Type.KeyRelease, QEvent.Type.KeyPress):
         QApplication.sendEvent(person.stage, QKeyEvent(kind, Key.Key_Left, Qt.KeyboardModifier(0), "", True))
     QTest.keyPress(person.stage, Key.Key_Left)
+    for kind in (QEvent.Type.KeyRelease, QEvent.Type.KeyPress):
+        unmarked_repeat = QKeyEvent(kind, Key.Key_Left, Qt.KeyboardModifier(0))
+        unmarked_repeat.setTimestamp(5000)
+        QApplication.sendEvent(person.stage, unmarked_repeat)
     assert person.sitting.run.responses == []
     assert not person.stage.close()
     person.leave(Phase.PAUSED)
