@@ -77,20 +77,22 @@ def speed(data: Path) -> None:
 
 
 def demo_accuracy(folder: Path) -> None:
-    recordings, errors, others = {take: mv.load(folder / take.mat_path) for take in TAKES}, [], Counter[str]()
+    recordings, errors, others = (
+        {take.name: mv.load(folder / take.mat_path) for take in TAKES},
+        [],
+        Counter[str](),
+    )
     own = Counter[str]()
     for number, take in enumerate(TAKES):
         for view in range(3):
-            match = mv.find_sync(recordings[take], folder / take.video_path(view))
+            match = mv.find_sync(recordings[take.name], folder / take.video_path(view))
             errors.append(abs(match.offset - take.offset))
             own[match.verdict] += 1
         motion = video_motion(folder / take.video_path(number % 3))
         others.update(
-            match_motion(rec, motion).verdict for other, rec in recordings.items() if other is not take
+            match_motion(rec, motion).verdict for other, rec in recordings.items() if other != take.name
         )
-    print(
-        f"demo videos: {dict(own)}; error median {1e3 * np.median(errors):.1f} ms, worst {1e3 * max(errors):.1f} ms"
-    )
+    print(f"demo videos: {dict(own)}; error median {np.median(errors):.4f} s, worst {max(errors):.4f} s")
     print(f"demo videos against other takes: {dict(others)}")
 
 
@@ -99,7 +101,7 @@ def dish_excerpts(data: Path) -> None:
     whole = match_motion(rec, motion).candidates[0].timing()
     strangers = [mv.load(path) for path in sorted(data.glob("moca/data/mocap/*/*.mat")) if path != rec.path]
     rows = []
-    for frames in (60, 120, 240, len(motion.times)):
+    for frames in (60, 90, 120, 240, len(motion.times)):
         firsts = range(0, len(motion.times) - frames + 1, 20)
         matches = {first: match_motion(rec, trimmed(motion, first, first + frames)) for first in firsts}
         middle = frames / 60

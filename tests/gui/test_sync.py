@@ -97,7 +97,7 @@ def test_the_motion_profile_follows_the_sync(take):
 
 def test_video_alone_is_plotted_and_proposed_from(new_window, tmp_path):
     app = new_window(film(circling(), tmp_path / "a.avi", offset=0))
-    assert [trace.name for trace in app.window.plots.timeline.traces] == ["video"]
+    assert [trace.name for trace in app.window.plots.timeline.traces] == ["x", "y", "speed"]
     app.press("P")
     assert len(app.proposed) > 9
     app.run("propose_instants")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mocaviewer.analysis.overlay.projection import Size, positions_at, project
+from mocaviewer.analysis.overlay.projection import Size, as_vector, positions_at, project
 from mocaviewer.model import Calibration, Camera, Floats, Recording
 from mocaviewer.segmentation.signals import spread_out
 
@@ -54,7 +54,7 @@ def fit_calibration(points: Floats, pixels: Floats, size: Size) -> Calibration |
         except cv2.error:
             return np.inf, focal, None
         shift = shift.ravel() - cv2.Rodrigues(turn)[0] @ middle
-        lens = Calibration(size, rows, (0.0,) * 4, tuple(turn.ravel().tolist()), tuple(shift.tolist()))
+        lens = Calibration(size, rows, (0.0,) * 4, as_vector(turn), as_vector(shift))
         error = float(np.sqrt(((project(lens, points) - pixels) ** 2).sum(axis=1).mean()))
         if not found or not np.isfinite(error):
             return np.inf, focal, None

@@ -4,6 +4,7 @@ import numpy as np
 
 from mocaviewer.errors import InputError
 from mocaviewer.model import Calibration, Floats, Recording
+from mocaviewer.model.setup import Vector
 
 Size = tuple[int, int]
 
@@ -35,6 +36,11 @@ def zoom_to(calibration: Calibration, size: Size) -> float:
     return zoom
 
 
+def as_vector(values: np.ndarray) -> Vector:
+    x, y, z = values.ravel().tolist()
+    return x, y, z
+
+
 def from_camera(calibration: Calibration, points: Floats) -> Floats:
     """(..., 3) millimetres rightwards, downwards and away from the camera."""
     import cv2
@@ -59,5 +65,4 @@ def project(calibration: Calibration, points: Floats, size: Size | None = None) 
 
 
 def in_picture(pixels: Floats, size: Size) -> np.ndarray:
-    inside: np.ndarray = ((pixels >= 0) & (pixels < size)).all(axis=-1)
-    return inside
+    return np.asarray(((pixels >= 0) & (pixels < size)).all(axis=-1))

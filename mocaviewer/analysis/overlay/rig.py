@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mocaviewer.analysis.overlay.projection import from_camera, in_picture, project, zoom_to
+from mocaviewer.analysis.overlay.projection import as_vector, from_camera, in_picture, project, zoom_to
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io.calibration import read_calibrations
 from mocaviewer.io.loading import with_videos
@@ -39,10 +39,9 @@ class Rig:
         import cv2
 
         given = self.calibrations[name]
-        turn = to_z_up(cv2.Rodrigues(np.array(given.rotation))[0], self.up)
+        turn = to_z_up(cv2.Rodrigues(np.array(given.rotation))[0].astype(float), self.up)
         shift = to_millimetres(np.array(given.translation), self.units)
-        rotation = cv2.Rodrigues(turn)[0].ravel()
-        return replace(given, rotation=tuple(rotation.tolist()), translation=tuple(shift.tolist()))
+        return replace(given, rotation=as_vector(cv2.Rodrigues(turn)[0]), translation=as_vector(shift))
 
 
 def read_rig(rec: Recording, path: Path) -> tuple[Recording, Rig]:

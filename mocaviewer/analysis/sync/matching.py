@@ -20,8 +20,10 @@ Verdict = Literal["matched", "ambiguous", "unrelated"]
 
 _SHORTEST_SECONDS, _FEWEST_STEPS = 0.5, 10
 # Each of these ranges takes a measure from "tells nothing" to "beyond doubt".
-_FIT, _LEAD, _IN_STEP, _SECONDS = (0.5, 2.0), (0.05, 0.35), (0.6, 0.9), (0.0, 3.5)
+_FIT, _LEAD, _IN_STEP, _SECONDS = (0.5, 2.0), (0.05, 0.35), (0.6, 0.9), (0.0, 5.0)
 _TRUSTED = 0.5
+# In less, whatever else is amiss is put down to there being too little.
+_SHORT_SECONDS = 4.0
 # A rival that shares this much of the best one's overlap is judged on its fit alone.
 _FAIR_OVERLAP = 0.6
 _DRIFT_GAIN = 0.15
@@ -123,9 +125,9 @@ def match_motion(rec: Recording, motion: VideoMotion, progress: Progress = no_pr
         verdict, message = "matched", "The video's motion follows the markers."
     elif fit < min(_TRUSTED, length) or fit < min(in_step, distinct, length):
         message = "The video's motion does not follow the markers. It may show something else."
-    elif length < _TRUSTED or (length < 1 and min(length, in_step) < distinct):
+    elif length < _TRUSTED or (best.overlap < _SHORT_SECONDS and min(length, in_step) < distinct):
         verdict, message = "ambiguous", f"Only {best.overlap:.1f} s can be compared: too little to be sure."
-    elif in_step < max(_TRUSTED, distinct) and length == 1:
+    elif in_step < max(_TRUSTED, distinct) and best.overlap >= _SHORT_SECONDS:
         message = "The movement is alike but does not keep in step. The video may be of another take."
     else:
         verdict, message = "ambiguous", "The movement repeats, so other offsets fit nearly as well."

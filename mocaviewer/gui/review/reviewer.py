@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from mocaviewer.analysis.sync.profile import with_motion_profile
+from mocaviewer.analysis.sync.profile import propose_cuts, with_motion_profile
 from mocaviewer.editing.review import Offer, Suggestion, accepting
 from mocaviewer.gui.widgets import counted
 from mocaviewer.model import Recording
 from mocaviewer.progress import Progress
-from mocaviewer.segmentation import propose_cuts
 
 if TYPE_CHECKING:
     from mocaviewer.gui.window import Window

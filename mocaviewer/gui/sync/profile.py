@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 
 from mocaviewer.analysis.sync.flow import VideoMotion, video_motion
-from mocaviewer.analysis.sync.profile import dynamic_instants, motion_profile
+from mocaviewer.analysis.sync.profile import dynamic_instants, motion_path, motion_profile
 from mocaviewer.gui.cameras.choice import part_of
 from mocaviewer.gui.plots.traces import Trace
 from mocaviewer.gui.window import Window
@@ -32,22 +32,30 @@ class ProfilePlot(QObject):
             window.jobs.cancel(_KEY)
             if self._plotted:
                 self._plotted = None
-                self._show(None)
+                self._show([])
             return
         # Without markers, proposals come from the first camera.
-        camera = rec.cameras[window.cameras.current if window.session.marker else 0]
+        with_markers = bool(window.session.marker)
+        camera = rec.cameras[window.cameras.current if with_markers else 0]
         if self._plotted == (camera.path, camera.offset, camera.pace):
             return
         self._plotted = camera.path, camera.offset, camera.pace
-        name = "video" if len(rec.cameras) == 1 else camera.name
+        name = camera.name if len(rec.cameras) > 1 else "video" if with_markers else "speed"
 
-        def work(progress: Progress) -> Trace:
+        def work(progress: Progress) -> list[Trace]:
             known = self._measured
             if known is None or known[0] != camera.path:
                 known = self._measured = camera.path, video_motion(camera.path, progress)
             profile = motion_profile(rec, camera, known[1])
             instants = tuple(dynamic_instants(rec, profile).tolist())
-            return Trace(name, profile.unit, profile.values, profile.rate, marks=instants)
+            speed = Trace(name, profile.unit, profile.values, rec.rate, marks=instants)
+            if with_markers:
+                return [speed]
+            path = motion_path(rec, camera, known[1])
+            return [
+                *(Trace(axis, path.unit, path.values[:, k], rec.rate, k) for k, axis in enumerate("xy")),
+                speed,
+            ]
 
         window.jobs.run("Measuring the video's motion", work, self._show, key=_KEY)
 
@@ -55,8 +63,8 @@ class ProfilePlot(QObject):
         self._plotted = self._measured = None
         self.refresh()
 
-    def _show(self, trace: Trace | None) -> None:
-        self._window.plots.set_extra(_KEY, [trace] if trace else [])
+    def _show(self, traces: list[Trace]) -> None:
+        self._window.plots.set_extra(_KEY, traces)
 
 
 def follow(window: Window) -> None:

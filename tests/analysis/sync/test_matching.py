@@ -120,9 +120,15 @@ def test_too_little_to_match_is_refused(tmp_path):
 
 def test_video_alone_gets_proposals_from_its_motion(tmp_path):
     rec = mv.load(film(circling(), tmp_path / "a.avi", offset=0))
-    assert np.median(np.diff(mv.propose_cuts(rec)[0].cuts)) in (7, 7.5, 8, 15)
+    assert np.median(np.diff(mv.propose_cuts(rec)[0].cuts)) == 15
     cuts = mv.propose_cuts(rec, examples=[30, 45, 60])[0].cuts
     assert set(range(30, 166, 15)) <= set(cuts.tolist())
+
+
+def test_a_still_video_gets_no_proposals(tmp_path):
+    still = replace(circling(), positions=circling().positions[:1].repeat(400, axis=0))
+    for seconds in (1 / 30, 2):
+        assert mv.propose_cuts(mv.load(film(still, tmp_path / "a.avi", seconds=seconds))) == []
 
 
 def test_dish_is_found_whole_and_trimmed_and_in_no_other_take(real_data):
