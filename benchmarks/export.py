@@ -20,7 +20,7 @@ from benchmarks.common import run_from_command_line, seconds
 from mocaviewer.model import Camera, TimeMap
 
 Work = Callable[[Path], object]
-_ROUNDS = 3
+_ROUNDS = 2
 
 
 def frame_spans(rec: mv.Recording) -> list[tuple[int, int]]:
@@ -100,9 +100,8 @@ def compare(name: str, ours: Work, peer_name: str, peer: Work, scratch: Path) ->
         best[k] = np.minimum(best[k], (seconds(partial(work, folder)), time.process_time() - start))
         shutil.rmtree(folder)
     clock, processor = best[1] / best[0]
-    print(
-        f"{name:28}{best[0, 0]:7.2f} s  {peer_name:12}{best[1, 0]:7.2f} s  {clock:4.1f}×  ({processor:.1f}× by CPU)"
-    )
+    times = f"{best[0, 0]:7.2f} s  {peer_name:12}{best[1, 0]:7.2f} s"
+    print(f"{name:28}{times}  {clock:4.1f}×  ({processor:.1f}× by processor time)")
 
 
 def main(data: Path) -> None:

@@ -52,6 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--remove-marker", action="append", default=[], metavar="NAME", help="leave out a marker or a body")
     add("--camera", action="append", default=[], metavar="NAME", help="only this camera; may be repeated")
     add("--every", type=float, default=0.5, metavar="SECONDS", help="time between frames (0.5)")
+    add("--label-by-folder", action="store_true", help="label frames by the folder their recording is in")
     add("--marker", default="", metavar="NAME", help="the marker in the plots and the view")
     add("--height", type=int, default=720, metavar="PIXELS", help="of the plots and the view (720)")
     add("--brightness", type=float, default=1.0, metavar="GAIN", help="of the videos in the view (1)")
@@ -71,6 +72,7 @@ def run(args: argparse.Namespace) -> int:
         progress=terminal_progress("exporting"),
         remove_markers=tuple(args.remove_marker),
         cameras=tuple(args.camera),
+        label_by_folder=args.label_by_folder,
         tone=(args.brightness, args.gamma),
         **{name: getattr(args, name) for name in same},
     )

@@ -1,5 +1,8 @@
 """Exports of video: a clip per instance, and frames by label."""
 
+import glob
+import re
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -7,12 +10,11 @@ import numpy as np
 
 from mocaviewer.analysis.export.names import safe_name
 from mocaviewer.analysis.export.source import Output, Source
+from mocaviewer.analysis.statistics import UNLABELLED
 from mocaviewer.io.atomic import write_atomically
 from mocaviewer.io.dataset import action_of
 from mocaviewer.model import Instance, TimeMap
 from mocaviewer.progress import Progress
-
-UNLABELLED = "unlabelled"
 
 
 def plan_clips(source: Source, folder: Path) -> list[Output]:
@@ -31,6 +33,8 @@ def plan_clips(source: Source, folder: Path) -> list[Output]:
         if uncovered:
             listed = ", ".join(map(str, uncovered[:8])) + ", …" * (len(uncovered) > 8)
             source.notes.append(f"no clips of the instances that {camera_name} does not cover: {listed}")
+    cameras = "|".join(map(re.escape, source.cameras.values()))
+    _note_leftovers(source, folder.glob("*"), rf"_\d+_(.*_)?({cameras})", outputs)
     return outputs
 
 
@@ -38,6 +42,9 @@ def plan_frames(source: Source, folder: Path) -> list[Output]:
     """Steps count from each video's first frame. Without any labels, the recording's action is the label."""
     spans = source.all_instances or [Instance(0, source.rec.sample_count - 1, "")]
     fallback = UNLABELLED if any(span.label for span in spans) else action_of(source.path)
+    if source.options.label_by_folder:
+        spans, fallback = [span._replace(label="") for span in spans], source.path.parent.name
+        folder = folder.parent if source.in_subfolder else folder
     starts = {span.start for span in spans}
     outputs: dict[Path, Output] = {}
     for camera, camera_name in source.cameras.items():
@@ -54,7 +61,21 @@ def plan_frames(source: Source, folder: Path) -> list[Output]:
             for frame in frames[inside]:
                 path = folder / safe_name(span.label or fallback) / f"{stem}_{frame + 1:06}{source.suffix}"
                 outputs[path] = Output(path, partial(_write_frame, source, camera, frame))
+    cameras = "|".join(map(re.escape, source.cameras.values()))
+    earlier = folder.glob(f"*/{glob.escape(source.name)}_*") if not source.options.label_by_folder else ()
+    _note_leftovers(source, earlier, rf"(_({cameras}))?_\d{{6,}}", outputs.values())
     return list(outputs.values())
+
+
+def _note_leftovers(source: Source, files: Iterable[Path], tail: str, outputs: Iterable[Output]) -> None:
+    """After cuts or labels change, an earlier export's files would pass for part of this one."""
+    pattern, planned = re.compile(re.escape(source.name) + tail), {output.path for output in outputs}
+    if left := sorted(
+        f for f in files if f.suffix == source.suffix and pattern.fullmatch(f.stem) and f not in planned
+    ):
+        source.notes.append(
+            f"files of an earlier export that this one does not make: {len(left)}, such as {left[0]}"
+        )
 
 
 def _write_clip(source: Source, camera: int, frames: range, path: Path, progress: Progress) -> None:

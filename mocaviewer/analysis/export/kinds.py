@@ -75,8 +75,8 @@ class Options:
         Longest gap to fill, in seconds (by default as saved), and further markers or bodies to leave out.
     cameras
         Names of the cameras to use; by default all.
-    every
-        Seconds between frames.
+    every, label_by_folder
+        For frames: the seconds between them, and whether the recording's folder is their label.
     marker, height, tone
         For the view and the plots: the marker shown, pixels from top to bottom, and the videos'
         brightness and gamma.
@@ -90,6 +90,7 @@ class Options:
     remove_markers: tuple[str, ...] = ()
     cameras: tuple[str, ...] = ()
     every: float = 0.5
+    label_by_folder: bool = False
     marker: str = ""
     height: int = 720
     tone: tuple[float, float] = (1.0, 1.0)

@@ -49,7 +49,7 @@ class Source:
 
     def __init__(self, rec: Recording, place: Path, suffix: str, options: Options) -> None:
         self.name, self.suffix, self.options = place.name, suffix, options
-        self.path = rec.path or place
+        self.path, self.in_subfolder = rec.path or place, len(place.parts) > 1
         self.notes, self.problems = list(rec.notes), list[FileError]()
         if options.cuts_from:
             rec = rec.with_tier(cut_files.read_cuts(_cut_file(Path(options.cuts_from), place), rec))

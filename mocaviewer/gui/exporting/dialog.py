@@ -23,6 +23,7 @@ from mocaviewer.gui.settings import settings
 from mocaviewer.gui.widgets import STRETCH, button, column, counted, label, row
 from mocaviewer.gui.window import Window
 from mocaviewer.io.dataset import absolute
+from mocaviewer.model import EventTier
 
 _FILMED, _DRAWN = ("frame-numbers", "clips", "frames", "view"), ("view", "plots")
 _EXAMPLES = {"clips": "{name}_01_<camera>", "frames": "<label>/{name}_<camera>_<frame>"}
@@ -50,12 +51,13 @@ class ExportDialog(QDialog):
         self.scope = _choice((f"This one, {rec.name}", False), *everything)
         self._ranges = self._offered_ranges()
         self.part, self.format = _choice(*((text, None) for text in self._ranges)), _choice()
-        tiers = (*rec.annotation.cut_tiers, *rec.annotation.interval_tiers)
+        tiers = [tier for tier in rec.annotation.tiers[1:] if not isinstance(tier, EventTier)]
         self.tier = _choice(("The index", ""), *((tier.name, tier.name) for tier in tiers))
         self.camera = _choice(
             ("All", ""), *((camera.name, camera.name) for camera in rec.cameras if camera.name)
         )
         self.every = QDoubleSpinBox(minimum=0.01, maximum=3600, singleStep=0.1, value=0.5, suffix=" s")
+        self.labels = _choice(("Each instance's own", False), ("The recording's folder", True))
         self.size_choice = _choice(*((f"{height} pixels high", height) for height in (720, 1080, 1440, 2160)))
         self.folder = QLineEdit(str(settings().value("export_folder", Path.home() / "mocaviewer-exports")))
         self._summary, self._outcome = label(wrap=True), label(quiet=True, wrap=True)
@@ -65,7 +67,12 @@ class ExportDialog(QDialog):
         browse.setAutoDefault(False)
         fields: dict[str, QWidget] = {
             **{"&Recordings": self.scope, "&Part": self.part, "&Tier": self.tier, "C&ameras": self.camera},
-            **{"E&very": self.every, "&Size": self.size_choice, "&Format": self.format},
+            **{
+                "E&very": self.every,
+                "&Labels": self.labels,
+                "&Size": self.size_choice,
+                "&Format": self.format,
+            },
         }
         for name, field in fields.items():
             self._form.addRow(name, field)
@@ -111,6 +118,7 @@ class ExportDialog(QDialog):
             samples=self._ranges[self.part.currentText()] if self._form.isRowVisible(self.part) else None,
             cameras=(camera,) if camera else (),
             every=self.every.value(),
+            label_by_folder=self.labels.currentData(),
             marker=window.session.chosen_marker if self.whole_folder else window.session.marker,
             height=self.size_choice.currentData(),
             tone=window.feed.tone,
@@ -142,6 +150,7 @@ class ExportDialog(QDialog):
             (self.tier, kind.takes_range and self.tier.count() > 1),
             (self.camera, kind.name in _FILMED and self.camera.count() > 2),
             (self.every, kind.name == "frames"),
+            (self.labels, kind.name == "frames"),
             (self.size_choice, kind.name in _DRAWN),
         ):
             self._form.setRowVisible(field, wanted)

@@ -14,7 +14,6 @@ from mocaviewer.gui.space.figure import Figure
 from mocaviewer.gui.space.painter import paint_shapes
 from mocaviewer.gui.space.shapes import flatten
 from mocaviewer.gui.theme import theme
-from mocaviewer.model import Image
 from mocaviewer.progress import Progress
 from mocaviewer.video.pixels import toned
 from mocaviewer.video.writer import VideoWriter
@@ -35,7 +34,9 @@ def write_view(source: Source, path: Path, progress: Progress) -> None:
     with VideoWriter(path, view.pixels, fps) as video:
         for done in range(count):
             progress(done / count)
-            video.write(view.picture(source.first + done * step))
+            picture = view.picture(source.first + done * step)
+            rows = np.frombuffer(picture.constBits(), np.uint8).reshape(picture.height(), -1)
+            video.write(rows[:, : 3 * picture.width()].reshape(picture.height(), -1, 3))
 
 
 class _View:
@@ -64,7 +65,7 @@ class _View:
         self._page, self._backdrop = -1, blank(SIZE, self._scale)
         self.pixels = self._backdrop.width(), self._backdrop.height()
 
-    def picture(self, instant: float) -> Image:
+    def picture(self, instant: float) -> QImage:
         source, sheet, colours = self._source, self._sheet, self._colours
         sample = min(round(instant), source.last)
         self._turn_to(sample)
@@ -79,9 +80,7 @@ class _View:
             within = next((f"instance {k}  {span.label}".strip() + "     " for k, span in spans), "")
             clock = f"{within}sample {sample + 1}     {sample / source.rec.rate:.2f} s"
             write_text(painter, self._status, clock, colours.text, Align.AlignRight, size=14)
-        rgb = image.convertToFormat(QImage.Format.Format_RGB888)
-        rows = np.frombuffer(rgb.constBits(), np.uint8).reshape(rgb.height(), -1)
-        return rows[:, : 3 * rgb.width()].reshape(rgb.height(), -1, 3).copy()
+        return image.convertToFormat(QImage.Format.Format_RGB888)
 
     def _turn_to(self, sample: int) -> None:
         source, sheet = self._source, self._sheet

@@ -174,6 +174,10 @@ class Chart(pg.GraphicsLayoutWidget):
         if not self.hasFocus():
             self._point_at(None)
 
+    def event(self, event: QEvent) -> bool:
+        # The scene would hand the arrows back to the window's shortcuts.
+        return event.type() == QEvent.Type.ShortcutOverride or super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._choose()

@@ -52,10 +52,8 @@ class Selection(NamedTuple):
 class _Picker(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.number, self.all = (
-            QSpinBox(minimum=1, prefix="Instance ", keyboardTracking=False),
-            QCheckBox("All"),
-        )
+        self.number, self.all = QSpinBox(minimum=1, prefix="Instance "), QCheckBox("All")
+        self.number.setKeyboardTracking(False)
         self.setLayout(row(self.number, self.all))
 
     def select(self, rec: Recording, number: int | None = None) -> Selection:

@@ -40,10 +40,13 @@ class GapPanel(QWidget):
         self.gaps: list[Gap] = []
         self._listed: object = None
         self._items: dict[str, QTreeWidgetItem] = {}
-        self.longest = QDoubleSpinBox(maximum=60, singleStep=0.05, suffix=" s", keyboardTracking=False)
+        self.longest = QDoubleSpinBox(maximum=60, singleStep=0.05, suffix=" s")
+        self.longest.setKeyboardTracking(False)
         self.longest.setSpecialValueText("none")
         self.longest.setToolTip("Gaps up to this long are filled by a cubic spline")
-        self.markers = QTreeWidget(uniformRowHeights=True, indentation=12)
+        self.markers = QTreeWidget()
+        self.markers.setUniformRowHeights(True)
+        self.markers.setIndentation(12)
         self.markers.setToolTip("Untick a false marker or an extra body to leave it out")
         self.markers.setHeaderLabels(["Keep", "Gaps", "Missing"])
         self.markers.setFrameShape(QTreeWidget.Shape.NoFrame)

@@ -128,7 +128,8 @@ def _rows(histograms: list[Cubes], marker: str) -> Iterator[tuple[object, ...]]:
 class HistogramPanel(ComparingPanel):
     def __init__(self, window: Window) -> None:
         super().__init__(window, "histograms", (ALONE, BESIDE))
-        self.bins = QSpinBox(minimum=2, maximum=21, value=BINS, keyboardTracking=False)
+        self.bins = QSpinBox(minimum=2, maximum=21, value=BINS)
+        self.bins.setKeyboardTracking(False)
         self.bins.valueChanged.connect(self.refresh)
         for widget in (label("  Bins per axis"), self.bins):
             self.options.addWidget(widget)

@@ -49,12 +49,15 @@ class StatisticsPanel(QWidget):
         self.tabs, self.folder = QTabBar(drawBase=False, expanding=False), QComboBox()
         for title in _TABS.values():
             self.tabs.addTab(title)
-        self.marker = QComboBox(toolTip="The marker that is measured")
+        self.marker = QComboBox()
+        self.marker.setToolTip("The marker that is measured")
         for box in (self.folder, self.marker):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.per_second = QCheckBox("mm/s", toolTip="Velocities per second; the MoCA paper's are per sample")
+        self.per_second = QCheckBox("mm/s")
+        self.per_second.setToolTip("Velocities per second; the MoCA paper's are per sample")
         self.chart, self.table, self._hint = Chart(), RowTable(), hint("Measuring…")
-        self._scroll = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setWidget(self.chart)
         self._pages = QStackedWidget()

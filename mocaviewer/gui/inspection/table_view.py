@@ -11,7 +11,8 @@ from mocaviewer.gui.tables import plain_table
 from mocaviewer.gui.widgets import column
 
 Index = QModelIndex | QPersistentModelIndex
-Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+Role = Qt.ItemDataRole
+Align = Qt.AlignmentFlag
 _ROOT = QModelIndex()
 
 

@@ -111,9 +111,8 @@ def trajectory_scenes(selections: list[Selection], marker: str, *, over: bool, c
 class TrajectoryPanel(ComparingPanel):
     def __init__(self, window: Window) -> None:
         super().__init__(window, "trajectories", (ALONE, BESIDE, OVER))
-        self.centred = QCheckBox(
-            "Centre on each other", toolTip="Move the second so that their means coincide"
-        )
+        self.centred = QCheckBox("Centre on each other")
+        self.centred.setToolTip("Move the second so that their means coincide")
         self.centred.toggled.connect(self.refresh)
         self.options.addWidget(self.centred)
 

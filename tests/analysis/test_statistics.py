@@ -1,0 +1,61 @@
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mocaviewer as mv
+from mocaviewer.analysis.statistics import Statistics, measure_instances
+from tests.takes import write_take
+
+
+@given(st.sets(st.integers(0, 59), min_size=2, max_size=12), st.sets(st.integers(0, 59), max_size=40))
+def test_each_instance_is_measured_as_numpy_would_alone(cuts, missing):
+    positions = np.random.default_rng(0).normal(size=(60, 1, 3))
+    positions[list(missing)] = np.nan
+    rec = mv.Recording(positions, ("a",), 50.0).with_cuts(list(cuts))
+    for found, span in zip(measure_instances(rec, "a"), rec.instances, strict=True):
+        part = rec.marker("a")[span.rows]
+        velocity = np.gradient(part, axis=0) * 50
+        with warnings.catch_warnings(action="ignore"):
+            deviations = [np.nanstd(each, axis=0, ddof=1) for each in (part, velocity)]
+            speed = np.nanmedian(np.linalg.norm(velocity, axis=1))
+        np.testing.assert_allclose([found.position_std, found.velocity_std], deviations, atol=1e-9)
+        np.testing.assert_allclose(found.speed, speed)
+
+
+def test_recordings_at_different_rates_are_compared_at_one():
+    def line(rate, label):
+        positions = np.arange(2 * rate + 1)[:, None, None] * np.array([300 / rate, 0, 0])
+        rec = mv.Recording(positions, ("a",), rate).with_cuts([0, rate, 2 * rate])
+        return measure_instances(rec.with_labels([label] * 2), "a")
+
+    stats = Statistics(line(100, "a") + line(100, "b") + line(30, "c"))
+    assert [row.speed for row in stats.actions] == pytest.approx([3, 3, 3])
+    assert replace(stats, per_second=True).actions[2].speed == pytest.approx(300)
+
+
+def test_actions_come_from_labels_or_else_file_names_with_shares_per_folder(tmp_path):
+    write_take(tmp_path / "training" / "dish_tr.mat")
+    write_take(tmp_path / "training" / "eggs_tr.mat", cuts=[10, 60])
+    write_take(tmp_path / "training" / "uncut_tr.mat", cuts=[])
+    write_take(tmp_path / "scenes" / "Scene1.mat", labels=["dish", "", "pause"])
+    rows = {row.action: row for row in mv.statistics(tmp_path).actions}
+    assert list(rows) == ["dish", "eggs", "pause", "unlabelled"]
+    assert rows["dish"].shares == pytest.approx({"training": 3 / 4, "scenes": 1 / 3})
+    assert (rows["eggs"].seconds_mean, max(rows["eggs"].normalised_std)) == (0.5, 1)
+    assert [row.instances for row in mv.statistics(tmp_path, split="training").actions] == [3, 1]
+
+
+def test_the_papers_table_5(real_data):
+    rows = {row.action: row for row in mv.statistics(real_data / "moca", split="training").actions}
+    assert sum(row.instances for row in rows.values()) == 516
+    for action, printed in (
+        ("carrot", (2.85, 2.73, 36.77, 0.66, 0.48, 5.14, 5.00)),
+        ("eating", (20.49, 113.11, 92.89, 0.45, 1.97, 1.66, 0.51)),
+        ("transporting", (117.59, 105.58, 26.27, 2.17, 1.96, 1.34, 0.86)),
+    ):
+        row = rows[action]
+        assert (*row.position_std, *row.velocity_std, row.speed) == pytest.approx(printed, abs=0.01)

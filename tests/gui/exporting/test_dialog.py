@@ -1,0 +1,46 @@
+import numpy as np
+
+from mocaviewer.analysis.export.kinds import KINDS
+from tests.takes import files_in
+
+
+def export(app, kind, folder, *, everything=False, suffix=None, part=0):
+    def fill(dialog):
+        dialog.kinds.setCurrentRow(list(KINDS).index(kind))
+        dialog.scope.setCurrentIndex(int(everything))
+        dialog.part.setCurrentIndex(part)
+        dialog.format.setCurrentText(suffix or dialog.format.currentText())
+        dialog.folder.setText(str(folder))
+        dialog.confirm.click() if dialog.confirm.isEnabled() else dialog.reject()
+
+    app.on_dialog(fill)
+    app.run("export")
+
+
+def test_unsaved_cuts_are_exported_and_replaced_only_on_request(app, tmp_path):
+    export(app, "cuts", tmp_path / "out", suffix=".npy")
+    target = tmp_path / "out" / "mixing_tr_cuts.npy"
+    before = np.load(target).tolist()
+    app.session.edit_cuts("Add", app.session.tier.adding([3]))
+    export(app, "cuts", tmp_path / "out", suffix=".npy")
+    assert "exists" in app.banner("export") and np.load(target).tolist() == before
+    app.answer_banner("export", "Replace")
+    assert np.load(target).tolist() == [4, *before]
+
+
+def test_the_whole_folder_is_drawn_in_the_background(app, tmp_path):
+    export(app, "plots", tmp_path / "out", everything=True, suffix=".svg")
+    assert len(files_in(tmp_path / "out")) == len(app.session.entries)
+    assert "training/mixing_tr_plots.svg" in files_in(tmp_path / "out")
+
+
+def test_one_instance_can_be_chosen(app, tmp_path):
+    app.window.playback.stop_at(app.cuts[2] + 1)
+    export(app, "instances", tmp_path / "out", suffix=".npz", part=1)
+    with np.load(tmp_path / "out" / "mixing_tr_instances.npz") as found:
+        assert [name for name in found if name.startswith("instance")] == ["instance_03"]
+
+
+def test_clips_cannot_be_asked_of_a_recording_without_video(app, tmp_path):
+    export(app, "clips", tmp_path / "out")
+    assert not app.banner("export") and not (tmp_path / "out").exists()

@@ -1,0 +1,73 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from mocaviewer.gui.space.shapes import Quads
+from mocaviewer.io.text import read_rows
+from tests.gui.driver import LEFT
+
+
+def titles(panel):
+    return [pane.scene.title for pane in panel.stage.panes]
+
+
+def test_trajectories_follow_the_playhead_and_lead_back_to_it(app, panel_of):
+    panel = panel_of("trajectories", "Trajectories")
+    app.window.playback.stop_at(app.cuts[2] + 1)
+    app.settle()
+    assert "instance 3" in titles(panel)[0]
+    panel.first.number.setValue(5)
+    assert app.sample == app.cuts[4]
+    panel.first.all.setChecked(True)
+    app.settle()
+    view, rec = panel.stage.panes[0].view, app.session.markers
+
+    def pixel(sample):
+        return view.orbit.project(rec.positions[sample], view.width(), view.height())[:, :2]
+
+    aim = pixel(app.cuts[1] + 9)[rec.marker_column("PALM")].round()
+    QTest.mouseClick(view, LEFT, pos=QPoint(*map(int, aim)))
+    app.settle()
+    assert app.sample != app.cuts[4] and np.nanmin(np.hypot(*(pixel(app.sample) - aim).T)) < 1
+
+
+def test_two_recordings_side_by_side_share_scale_and_angle_then_superimpose(app, panel_of, tmp_path):
+    panel = panel_of("trajectories", "Trajectories")
+    panel.mode.setCurrentIndex(1)
+    panel.recording.setCurrentText("Scene1")
+    panel.recording.activated.emit(panel.recording.currentIndex())
+    app.settle()
+    assert titles(panel)[1].startswith("Scene1, instance 2")
+    app.press("Left")
+    left, right = (pane.view.orbit for pane in panel.stage.panes)
+    assert (left.azimuth, left.radius, app.sample) == (right.azimuth, right.radius, 0) and left.azimuth == -30
+    panel.mode.setCurrentIndex(2)
+    panel.centred.setChecked(True)
+    app.settle()
+    (pane,) = panel.stage.panes
+    np.testing.assert_allclose(*(np.nanmean(spots.points, axis=0) for spots in pane.scene.spots))
+    panel.stage.save(tmp_path / "both.png")
+    assert QImage(str(tmp_path / "both.png")).size() == 2 * panel.stage.size()
+
+
+def test_histograms_draw_a_cube_per_row_of_their_table(app, panel_of, tmp_path):
+    panel = panel_of("histograms", "3D+t Histograms")
+    panel.save_table(tmp_path / "h.csv")
+    rows = read_rows(tmp_path / "h.csv")[1:]
+    cubes = [
+        len(s.points) // 6 for pane in panel.stage.panes for s in pane.scene.shapes if isinstance(s, Quads)
+    ]
+    assert cubes == list(Counter(row[3] for row in rows).values())
+    assert sum(float(row[-1]) for row in rows) == pytest.approx(2)
+
+
+def test_the_same_key_puts_a_panel_away_and_it_then_rests(app, panel_of):
+    panel = panel_of("histograms", "3D+t Histograms")
+    before = titles(panel)
+    app.press("Ctrl+Shift+H")
+    app.show("Scene1")
+    assert not panel.isVisible() and titles(panel) == before
