@@ -5,7 +5,7 @@ Only the names of the methods are here, so that help and menus load nothing heav
 
 DEFAULT_METHOD = "motion"
 METHOD_WORDS = {
-    "motion": "posture and movement (the default)",
+    "motion": "posture, movement, histograms and lie together (the default)",
     "histograms": "3D+t histograms of position and velocity",
     "histograms-space": "3D+t histograms of position",
     "histograms-velocity": "3D+t histograms of velocity",
