@@ -87,5 +87,8 @@ def _write_clip(source: Source, camera: int, frames: range, path: Path, progress
 def _write_frame(source: Source, camera: int, frame: int, path: Path, progress: Progress) -> None:
     import cv2
 
-    picture = cv2.cvtColor(source.video(camera)[frame], cv2.COLOR_RGB2BGR)
+    from mocaviewer.video.pixels import Converter
+
+    decoder = source.decoder(camera)
+    picture = Converter(decoder.turns).array(decoder.decode(frame), decoder.size, "bgr24")
     write_atomically(path, cv2.imencode(source.suffix, picture)[1].tobytes())

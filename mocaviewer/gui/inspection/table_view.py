@@ -3,8 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from mocaviewer.gui.tables import plain_table
@@ -13,6 +21,7 @@ from mocaviewer.gui.widgets import column
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 Align = Qt.AlignmentFlag
+_ORDERS = {Qt.Key.Key_Up: Qt.SortOrder.AscendingOrder, Qt.Key.Key_Down: Qt.SortOrder.DescendingOrder}
 _ROOT = QModelIndex()
 
 
@@ -75,12 +84,15 @@ class RowTable(QWidget):
         self.setFocusProxy(self.view)
         for signal in (self.view.clicked, self.view.activated):
             signal.connect(self._choose)
-        for key, order in (
-            ("Ctrl+Up", Qt.SortOrder.AscendingOrder),
-            ("Ctrl+Down", Qt.SortOrder.DescendingOrder),
-        ):
-            shortcut = QShortcut(QKeySequence(key), self.view, context=Qt.ShortcutContext.WidgetShortcut)
-            shortcut.activated.connect(lambda order=order: self._sort_by_current(order))
+        self.view.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        pressed = event.type() == QEvent.Type.KeyPress
+        if not (isinstance(event, QKeyEvent) and pressed and event.key() in _ORDERS):
+            return False
+        if sorts := bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier):
+            self._sort_by_current(_ORDERS[Qt.Key(event.key())])
+        return sorts
 
     def show_rows(self, headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         """The sorting and the scroll position stay."""
