@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QToolButton, QWidget
 
 from mocaviewer.gui.theme import icon, mixed, theme
 from mocaviewer.gui.widgets import button, column, label, row
@@ -21,7 +21,7 @@ class Banner(QWidget):
         message.setIndent(8)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        message.setMinimumWidth(120)
         self.buttons = {name: button(name, partial(self._answer, act)) for name, act in answers.items()}
         close = QToolButton(autoRaise=True)
         close.setIcon(icon("close"))
@@ -52,7 +52,6 @@ class Banners(QWidget):
         self.shown: dict[str, Banner] = {}
         self._stack: QLayout = column(spacing=1)
         self.setLayout(self._stack)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def post(self, key: str, text: str, answers: Answers | None = None, *, warning: bool = False) -> None:
         self.dismiss(key)

@@ -6,7 +6,7 @@ from mocaviewer.segmentation.instances import normalised_instances, oddness
 from mocaviewer.segmentation.lead import lead_marker
 from mocaviewer.segmentation.proposal import Proposal, new_cuts
 from mocaviewer.segmentation.propose import propose_cuts
-from mocaviewer.segmentation.signals import snap, speed
+from mocaviewer.segmentation.signals import speed
 from mocaviewer.segmentation.stillness import still_instances
 
 __all__ = [
@@ -20,7 +20,6 @@ __all__ = [
     "propose_cuts",
     "propose_dynamic_instants",
     "propose_extrema",
-    "snap",
     "speed",
     "still_instances",
 ]

@@ -114,11 +114,3 @@ def spaced(samples: Ints, priority: Floats, distance: float | Floats) -> Ints:
             free[first[k] : last[k]] = False
             free[k] = True
     return np.flatnonzero(free)
-
-
-def snap(signal: Floats, sample: int, radius: int) -> int:
-    """The local minimum or maximum nearest to `sample` within `radius` samples, or else `sample`."""
-    start = max(0, sample - radius - 1)
-    near = np.asarray(signal[start : max(0, sample + radius + 2)], dtype=np.float64)
-    extrema = start + np.union1d(local_maxima(near), local_maxima(-near))
-    return int(extrema[np.argmin(np.abs(extrema - sample))]) if len(extrema) else sample

@@ -17,7 +17,6 @@ from mocaviewer.segmentation import (
     oddness,
     propose_dynamic_instants,
     propose_extrema,
-    snap,
     speed,
 )
 from mocaviewer.segmentation.signals import peaks, smooth
@@ -43,13 +42,6 @@ def test_speed_is_per_second_and_missing_in_gaps():
     positions = np.outer(np.arange(9.0), [3, 4, 0])
     positions[4] = np.nan
     assert np.array_equal(speed(positions, 100), [500] * 3 + [np.nan] * 3 + [500] * 3, equal_nan=True)
-
-
-@pytest.mark.parametrize(
-    ("sample", "radius", "expected"), [(1, 1, 2), (4, 3, 5), (0, 1, 0), (2, 0, 2), (9, 2, 9), (10, 9, 5)]
-)
-def test_snap(sample, radius, expected):
-    assert snap(np.array([0, 1, 3, 2, 1, 0, 1, 2, np.nan, 1, 0]), sample, radius) == expected
 
 
 def test_lead_marker_is_the_skeletons_or_else_the_liveliest_sound_one():
