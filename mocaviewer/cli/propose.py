@@ -102,9 +102,8 @@ def _watchable(rec: "Recording") -> "Recording":
 
 def _propose(args: argparse.Namespace, rec: "Recording", path: Path) -> list["Proposal"]:
     from mocaviewer import segmentation
-    from mocaviewer.analysis.sync.profile import propose_cuts, with_motion_profile
+    from mocaviewer.analysis.sync.profile import propose_cuts
 
-    rec = with_motion_profile(rec, terminal_progress("measuring the video's motion"))
     where = {"marker": args.marker, "within": args.range}
     if args.dynamic_instants:
         return [segmentation.propose_dynamic_instants(rec, **where)]

@@ -117,7 +117,8 @@ def match_motion(rec: Recording, motion: VideoMotion, progress: Progress = no_pr
         1 - each.fit * min(1, each.overlap / best.overlap / _FAIR_OVERLAP) / best.fit for each in found[1:]
     ]
     fit, in_step = _sureness(best.fit, _FIT), _sureness(search.in_step(best), _IN_STEP)
-    distinct, length = _sureness(min(leads, default=1), _LEAD), _sureness(best.overlap, _SECONDS)
+    seconds = search.moving_seconds(best)
+    distinct, length = _sureness(min(leads, default=1), _LEAD), _sureness(seconds, _SECONDS)
     confidence = fit * in_step * distinct * length
     rivals = [each for each, lead in zip(found[1:], leads, strict=True) if lead < _LEAD[1]]
     verdict: Verdict = "unrelated"
@@ -125,9 +126,12 @@ def match_motion(rec: Recording, motion: VideoMotion, progress: Progress = no_pr
         verdict, message = "matched", "The video's motion follows the markers."
     elif fit < min(_TRUSTED, length) or fit < min(in_step, distinct, length):
         message = "The video's motion does not follow the markers. It may show something else."
-    elif length < _TRUSTED or (best.overlap < _SHORT_SECONDS and min(length, in_step) < distinct):
-        verdict, message = "ambiguous", f"Only {best.overlap:.1f} s can be compared: too little to be sure."
-    elif in_step < max(_TRUSTED, distinct) and best.overlap >= _SHORT_SECONDS:
+    elif length < _TRUSTED or (seconds < _SHORT_SECONDS and min(length, in_step) < distinct):
+        verdict, message = (
+            "ambiguous",
+            f"Only {seconds:.1f} s of movement can be compared: too little to be sure.",
+        )
+    elif in_step < max(_TRUSTED, distinct) and seconds >= _SHORT_SECONDS:
         message = "The movement is alike but does not keep in step. The video may be of another take."
     else:
         verdict, message = "ambiguous", "The movement repeats, so other offsets fit nearly as well."

@@ -16,6 +16,7 @@ _MOST_DRIFT = 0.015
 _LEAST_OVERLAP = 1 / 3
 _MOST_STEPS = 3000
 _CANDIDATES = 8
+_STILL = 0.1
 # Alignments nearer than this many steps are the same one.
 _SAME = 3
 _PIECE_SECONDS, _WANDER_SECONDS, _IN_STEP_SECONDS = 1.5, 0.3, 0.025
@@ -113,6 +114,11 @@ class Search:
         edges = edges[first : max(stop, first + 1)]
         seen = self._seen[first : first + max(len(edges) - 1, 0)]
         return self.markers.moved(edges + shift) / self._scale, seen, edges[1:] - self.step / 2
+
+    def moving_seconds(self, alignment: Alignment) -> float:
+        """How long the video moves where the markers overlap it. Stillness matches any other stillness."""
+        speed = self.paired(alignment.offset, alignment.pace)[1][:, 0]
+        return float(np.sum(speed > _STILL * np.percentile(speed, 95))) * self.step
 
     def in_step(self, alignment: Alignment) -> float:
         """The share of the movement whose own best shift, piece by piece, is this alignment.

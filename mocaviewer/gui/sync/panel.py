@@ -30,7 +30,7 @@ class SyncPanel(LazyPanel):
             for name, text in (
                 ("sync_mark", "Mark"),
                 ("sync_reset", "Reset"),
-                ("sync_find", "Find Automatically"),
+                ("sync_find", "Find"),
             )
         }
         for name, each in self._buttons.items():
