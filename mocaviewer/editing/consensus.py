@@ -1,5 +1,6 @@
 """Where annotators disagree, and a tier that follows whichever of them is chosen in each place."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -158,8 +159,8 @@ def _items(tier: Tier, about: str) -> Sequence[Interval]:
 def _grouped(everyone: list[Sequence[Interval]], about: str, tolerance: int) -> list[Versions]:
     """Each annotator's items joined to the groups that those before them have made."""
     gaps = [b.start - a.start for items in everyone for a, b in pairwise(items)]
-    # Points further apart than half the usual spacing are not two views of one.
-    reach = median(gaps) / 2 if gaps else 0
+    # Points far apart, both for their usual spacing and for the tolerance, are not two views of one.
+    reach = max(median(gaps) / 2 if gaps else 0, 10 * tolerance)
     groups: list[tuple[Interval, list[Interval | None]]] = []
     for k, items in enumerate(everyone):
         groups.sort(key=lambda group: group[0].start)
@@ -168,7 +169,7 @@ def _grouped(everyone: list[Sequence[Interval]], about: str, tolerance: int) -> 
             pairs, overlaps = match_segments(leads, items)
             partner = dict(pairs[overlaps >= _SAME_ACTIVITY].tolist())
         else:
-            partner = _nearest_first(leads, items, (tolerance, max(tolerance, reach)))
+            partner = _paired_points([e.start for e in leads], [e.start for e in items], tolerance, reach)
         for g, (_, versions) in enumerate(groups):
             versions.append(items[partner[g]] if g in partner else None)
         joined = set(partner.values())
@@ -176,12 +177,19 @@ def _grouped(everyone: list[Sequence[Interval]], about: str, tolerance: int) -> 
     return [tuple(versions) for _, versions in groups]
 
 
-def _nearest_first(a: Sequence[Interval], b: Sequence[Interval], reaches: Sequence[float]) -> dict[int, int]:
-    partner: dict[int, int] = {}
-    for reach in reaches:
-        left, right = sorted({*range(len(a))} - {*partner}), sorted({*range(len(b))} - {*partner.values()})
-        pairs = match_points([a[i].start for i in left], [b[j].start for j in right], reach)
-        partner |= {left[i]: right[j] for i, j in pairs.tolist()}
+def _paired_points(a: list[int], b: list[int], tolerance: int, reach: float) -> dict[int, int]:
+    """Those within the tolerance; then those within `reach` that are each the other's nearest."""
+    partner = dict(match_points(a, b, tolerance).tolist())
+    taken = set(partner.values())
+
+    def nearest(points: list[int], to: int) -> int:
+        after = bisect_left(points, to)
+        return min(range(max(0, after - 1), min(len(points), after + 1)), key=lambda k: abs(points[k] - to))
+
+    for i in sorted({*range(len(a))} - {*partner}) if b else ():
+        j = nearest(b, a[i])
+        if j not in taken and nearest(a, b[j]) == i and abs(a[i] - b[j]) <= reach:
+            partner[i] = j
     return partner
 
 

@@ -41,7 +41,7 @@ def renaming(annotation: Annotation, old: str, new: str) -> Annotation:
             items: list[Any] = [
                 replace(item, label=new) if item.label == old else item for item in tier.items
             ]
-            annotation = annotation.with_tier(replace(tier, items=tuple(sorted(items))))
+            annotation = annotation.with_tier(type(tier)(tier.name, tier.annotator, tuple(sorted(items))))
     return annotation
 
 

@@ -55,13 +55,11 @@ class Pair:
     @property
     def timing(self) -> dict[str, float | None]:
         """Statistics of `offsets`, in seconds; None if no boundaries match."""
-        measures = {
-            "mean": np.mean,
-            "median": np.median,
-            "std": np.std,
-            "mean_absolute": lambda v: np.abs(v).mean(),
-        }
-        return {name: float(of(self.offsets)) if len(self.offsets) else None for name, of in measures.items()}
+        offsets, names = self.offsets, ("mean", "median", "std", "mean_absolute")
+        if not len(offsets):
+            return dict.fromkeys(names)
+        values = (offsets.mean(), np.median(offsets), offsets.std(), np.abs(offsets).mean())
+        return dict(zip(names, map(float, values), strict=True))
 
     @cached_property
     def kappa(self) -> float:

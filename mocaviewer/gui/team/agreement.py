@@ -28,6 +28,7 @@ from mocaviewer.segmentation.agreement_tiers import comparable
 
 _ALONE = "No two people have saved the same tier here. Each sets a name under Team > Annotate As."
 _MOST_CHOICES = 9
+_CONTEXT_SECONDS = 6
 
 
 class AgreementPanel(LazyPanel):
@@ -193,8 +194,9 @@ class AgreementPanel(LazyPanel):
             margin, view = round(self._session.recording.rate / 4) * (first == last), self._window.view
             end = self._session.recording.sample_count - 1
             self._session.select((), (max(0, first - margin), min(end, last + margin)))
-            length = max(view.length, 1.2 * (last - first))
-            if first < view.first or last > view.last:
+            context = max(_CONTEXT_SECONDS * self._session.recording.rate, 3 * (last - first))
+            length = max(min(view.length, context), 1.2 * (last - first))
+            if first < view.first or last > view.last or length < 0.9 * view.length:
                 view.show((first + last - length) / 2, (first + last + length) / 2)
             self._window.playback.stop_at(first)
             self._follow_consensus()

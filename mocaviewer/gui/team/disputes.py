@@ -33,7 +33,8 @@ class Disputes(QAbstractTableModel):
 
     def follow(self, tier: Tier | None) -> None:
         self.tier = tier
-        self.dataChanged.emit(self.index(0, 2), self.index(len(self.rows) - 1, 2))
+        if self.rows:
+            self.dataChanged.emit(self.index(0, 2), self.index(len(self.rows) - 1, 2))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)

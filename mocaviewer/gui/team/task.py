@@ -28,7 +28,8 @@ class TaskPanel(LazyPanel):
         super().__init__(window.session.edited, window.session.saved, self._project.changed)
         self._window = window
         self._breaches: list[Breach] = []
-        self.instructions, self.problems = QPlainTextEdit(readOnly=True), QListWidget(wordWrap=True)
+        self.instructions, self.problems = QPlainTextEdit(readOnly=True), QListWidget()
+        self.problems.setWordWrap(True)
         self.problems.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.status, self._hint = label(wrap=True), hint(_NO_TASK)
         self._hand_in = button("Hand In…", window.commands["hand_in"].trigger)

@@ -67,7 +67,7 @@ class LanePainter:
 
     def _items(self, lane: Lane, top: int, search: str) -> None:
         shown = lane.between(self._view.first, self._view.last)
-        ys = top + lane.rows[shown] * self._row
+        ys: Ints = top + lane.rows[shown] * self._row
         shown, ys = (each[(ys > -self._row) & (ys < self._height)] for each in (shown, ys))
         colours = np.where(lane.matches(search)[shown], lane.colours[shown], _PASSED_OVER)
         lefts, rights = self._x(lane.starts[shown]), self._x(lane.stops[shown])

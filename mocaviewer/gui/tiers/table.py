@@ -55,7 +55,7 @@ class _Items(QAbstractTableModel):
         self.lane, self._search, self.found = lane, search, found
         if resized:
             self.endResetModel()
-        else:
+        elif len(found):
             self.dataChanged.emit(self.index(0, 0), self.index(len(found) - 1, _SUBJECT))
 
     def rowCount(self, parent: Index = _ROOT) -> int:

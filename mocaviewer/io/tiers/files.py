@@ -43,6 +43,14 @@ def read_tiers(
     if path.suffix.lower() == ".eaf":
         return read_eaf(path, rec, options)
     rows = text.read_rows(path)
+    if len(rows) > 1 and text.column_key(rows[-1][0]) in ("total", "sum") and not all(rows[-1]):
+        imported = _from_rows(path, rows[:-1], rec, options)
+        imported.notes.append(f"Left out, being a row of totals: line {rows[-1].line}.")
+        return imported
+    return _from_rows(path, rows, rec, options)
+
+
+def _from_rows(path: Path, rows: list[text.Row], rec: Recording, options: Options) -> Imported:
     if found := text.find_header(rows, *boris.REQUIRED):
         above = [row for row in rows if found[1] and row.line < found[1][0].line][:-1]
         return boris.read_boris(Table(path, *found), above, rec, options)

@@ -66,7 +66,7 @@ def read_table(table: Table, rec: Recording, options: Options) -> Imported:
         or END[end_key]
         or ("seconds" if start_key == "onset" and end_key in _DURATION else "")
     )
-    unit = options.unit or stated or _unit_of_values(table, (start, end), rec, options)
+    unit = options.unit or stated or _unit_of_values(table, (start, end), rec, options, "time" in start_key)
     scale = {"seconds": 1, "milliseconds": 1000}.get(unit) or options.fps or rec.rate
     first, spans, untimed = int(unit == "samples"), [], []
     for row in table.rows:
@@ -108,14 +108,22 @@ def without_header(path: Path, rows: list[Row]) -> Table | None:
     return Table(path, {"start": 0, "stop": 1, "label": 2}, rows[rows.index(timed[0]) :])
 
 
-def _unit_of_values(table: Table, columns: tuple[int | None, ...], rec: Recording, options: Options) -> str:
-    """Whole numbers could be in any unit, unless only one makes them fit the recording."""
+def _unit_of_values(
+    table: Table, columns: tuple[int | None, ...], rec: Recording, options: Options, timed: bool
+) -> str:
+    """Whole numbers could be in any unit, unless just one fits. A `timed` column is never samples."""
     times = [time for row in table.rows for k in columns if (time := table.time_in(row, k)) is not None]
-    if any(":" in value for value in table.values(columns[0])) or any(time % 1 for time in times):
+    if (
+        not times
+        or any(":" in value for value in table.values(columns[0]))
+        or any(time % 1 for time in times)
+    ):
         return "seconds"
-    if options.fps:
-        return "samples"
-    if rec.duration + 1 < max(times, default=0) <= rec.sample_count:
+    fits_in_seconds = max(times) <= rec.duration + 1
+    if timed and fits_in_seconds:
+        table.notes.append("The header names no unit; the times were read as seconds.")
+        return "seconds"
+    if not timed and (options.fps or (not fits_in_seconds and max(times) <= rec.sample_count)):
         table.notes.append("The header names no unit; the times were read as samples, from 1.")
         return "samples"
     raise NeedsChoice(table.path, "does not say what unit its times are in", "unit", placing.UNITS)
