@@ -6,7 +6,7 @@ from mocaviewer.errors import FileError
 from mocaviewer.io import text
 from mocaviewer.io.text import Row
 from mocaviewer.io.tiers import placing
-from mocaviewer.io.tiers.columns import Table
+from mocaviewer.io.tiers.columns import Table, is_called
 from mocaviewer.io.tiers.placing import DEFAULT_TIER, Imported, NeedsChoice, Options, Span
 from mocaviewer.model import EventTier, Recording
 from mocaviewer.model.tiers import as_intervals, filled_tiers
@@ -89,7 +89,11 @@ def read_table(table: Table, rec: Recording, options: Options) -> Imported:
         )
         spans.append(Span((begins - first) / scale, stop, *about))
     table.note_rows("Left out, having no start", untimed)
-    camera = placing.camera_showing(rec, part) if part and not first else None
+    # A part called like the recording itself need not mean any of its videos.
+    named = (each for each in rec.cameras if is_called(part, [placing.media_name(each.path)]))
+    camera = (
+        None if first or (rec.marker_names and part.casefold() == rec.name.casefold()) else next(named, None)
+    )
     if options.offset is not None or camera is None:
         imported = placing.place(spans, rec, options.offset or 0)
         own_clock = first or options.offset is not None or "start_sample" in table.columns

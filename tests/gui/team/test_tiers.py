@@ -85,9 +85,11 @@ def test_the_table_searches_and_edits(new_window, take):
     assert (app.sample, app.window.panels.docks["Tiers"].widget().table.model().rowCount()) == (70, 2)
     app.press("F2")
     app.type("drop cup")
-    app.press("Return", "Left", "F2")
+    app.press("Return")
+    app.press("Left", "F2")
     app.type("96")
-    app.press("Return", "Up", "Del")
+    app.press("Return")
+    app.press("Up", "Del")
     assert held(app) == [(20, 60, "pour", ""), (70, 95, "drop cup", "")]
 
 
