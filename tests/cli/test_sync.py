@@ -81,6 +81,11 @@ def test_the_table_is_a_copy_that_says_what_is_lost(cli, take, tmp_path):
     assert "dataset's own" in cli("sync", take, "--as-saved", "--table", own, "--overwrite").err
 
 
+def test_a_take_that_was_not_synced_keeps_its_published_pair(cli, take, tmp_path):
+    assert cli("sync", take, "--as-saved", "--table", tmp_path / "copy.csv").status == 0
+    assert read_sync_table(tmp_path / "copy.csv") == read_sync_table(take.with_name("synch_index.csv"))
+
+
 def test_a_folder_goes_on_past_a_broken_video(cli, take):
     take.with_name("MIXING_TR_0.avi").write_bytes(b"broken")
     mv.save(wandering(2), take.with_name("pan_tr.mat"))

@@ -25,7 +25,7 @@ def camera_named(rec: Recording, wanted: str) -> int:
 
 
 def export_sync_table(chosen: Sequence[tuple[Recording, int]], output: Path) -> list[str]:
-    """Write a copy of the dataset's table with a new pair for each recording, from the camera given.
+    """Write a copy of the dataset's table with a pair for each changed sync, from the camera given.
 
     Returns what the table could not hold, in words. The dataset's own table is never replaced.
     """
@@ -38,9 +38,11 @@ def export_sync_table(chosen: Sequence[tuple[Recording, int]], output: Path) -> 
     for rec, position in chosen:
         take, camera = moca.take_of(rec.name), rec.cameras[position]
         if take is None:
-            raise InputError(
-                f"the table has no place for {rec.name}, which is not named like dish_tr or Scene1"
-            )
+            losses.append(f"{rec.name}: left out, since the table is for takes named like dish_tr or Scene1.")
+            continue
+        if rec.setup.cameras is None:
+            losses += [f"{rec.name}: left out, since it has no sync yet."] * (take not in pairs)
+            continue
         with open_video(camera.path) as video:
             pair, error = _best_pair(rec, camera.mocap_seconds(video.times))
         for split in ("training", "test") if take.action.startswith("scene") else (take.split,):

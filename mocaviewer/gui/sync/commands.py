@@ -45,14 +45,20 @@ COMMANDS = (
 
 
 def install(window: "Window") -> None:
-    def follow_recording() -> None:
-        if has_video(window):
+    videos: list[str] = []
+
+    def follow_videos() -> None:
+        before, videos[:] = list(videos), [camera.path for camera in window.feed.cameras]
+        if videos and videos != before:
             from mocaviewer.analysis.sync.timing import share_a_clock
 
             window.commands["sync_together"].setChecked(share_a_clock(window.session.recording))
-            if not has_markers(window):
-                from mocaviewer.gui.sync.profile import follow
 
-                follow(window)
+    def plot_video_alone() -> None:
+        if has_video(window) and not has_markers(window):
+            from mocaviewer.gui.sync.profile import follow
 
-    window.session.opened.connect(follow_recording)
+            follow(window)
+
+    window.feed.cameras_changed.connect(follow_videos)
+    window.session.opened.connect(plot_video_alone)

@@ -51,7 +51,7 @@ def export_table(window: Window) -> None:
         count, lost = result
         more = [f"And {len(lost) - 4} more; mocaviewer sync --as-saved --table lists all."] * (len(lost) > 4)
         told = [
-            f"Wrote the sync of {counted(count, 'take')} to {output}.",
+            f"Wrote {output} from {counted(count, 'take')}.",
             *(lost[:4] or ["Nothing was lost."]),
         ]
         window.banners.post("sync table", "\n".join(told + more), warning=bool(lost))
