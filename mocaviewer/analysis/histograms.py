@@ -13,8 +13,9 @@ BINS = 9
 
 def centred(positions: Floats, on: Floats | None = None) -> Floats:
     """`positions` about the mean of the (samples, 3) track `on`; by default each marker about its own."""
-    track = np.ma.masked_invalid(positions if on is None else on)
-    return positions - track.mean(axis=0).filled(np.nan)
+    track = positions if on is None else on
+    with np.errstate(invalid="ignore"):
+        return positions - np.nansum(track, axis=0) / np.isfinite(track).sum(axis=0)
 
 
 def velocities(positions: Floats, rate: float) -> Floats:

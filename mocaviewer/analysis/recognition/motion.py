@@ -6,7 +6,7 @@ from mocaviewer.analysis.recognition.body import Body
 from mocaviewer.analysis.recognition.clips import Clips
 from mocaviewer.analysis.recognition.ensemble import Arrays, fit_ensemble, probabilities
 from mocaviewer.analysis.recognition.features import describe_clips, describe_posture
-from mocaviewer.analysis.recognition.lie import relative_geometry
+from mocaviewer.analysis.recognition.lie import from_usual_pose
 from mocaviewer.analysis.recognition.linear import Histograms, WarpedCurves, joint_positions
 from mocaviewer.analysis.recognition.stages import part
 from mocaviewer.analysis.recognition.variations import balanced_draw, describe_retakes, recut, retake
@@ -55,7 +55,7 @@ class Motion:
 
 
 def _published(body: Body) -> dict[str, Histograms | WarpedCurves]:
-    curves = WarpedCurves(relative_geometry if len(body.bones) > 1 else joint_positions)
+    curves = WarpedCurves(from_usual_pose if len(body.bones) > 1 else joint_positions)
     return {"histograms": Histograms(space=True, velocity=True), "curves": curves}
 
 

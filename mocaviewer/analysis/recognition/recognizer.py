@@ -12,7 +12,7 @@ from mocaviewer.analysis.recognition.classes import classed_instances
 from mocaviewer.analysis.recognition.clips import Clips, clips_of
 from mocaviewer.analysis.recognition.ensemble import Arrays
 from mocaviewer.analysis.recognition.evaluation import Evaluation, Prediction
-from mocaviewer.analysis.recognition.lie import relative_geometry
+from mocaviewer.analysis.recognition.lie import lie_curve
 from mocaviewer.analysis.recognition.linear import Histograms, WarpedCurves, joint_positions
 from mocaviewer.analysis.recognition.motion import Motion
 from mocaviewer.analysis.recognition.others import Recordings, as_recordings
@@ -34,7 +34,7 @@ METHODS: dict[str, Method] = {
     "histograms": Histograms(space=True, velocity=True),
     "histograms-space": Histograms(space=True, velocity=False),
     "histograms-velocity": Histograms(space=False, velocity=True),
-    "lie": WarpedCurves(relative_geometry),
+    "lie": WarpedCurves(lie_curve),
     "positions": WarpedCurves(joint_positions),
 }
 _NOTHING_CLASSED = "needs cut instances that are labelled, or files named after their action"

@@ -11,7 +11,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from mocaviewer.analysis.recognition.body import Body
 from mocaviewer.analysis.recognition.ensemble import _flattened, _votes
 from mocaviewer.analysis.recognition.features import FRAMES, describe
-from mocaviewer.analysis.recognition.lie import relative_geometry
+from mocaviewer.analysis.recognition.lie import from_usual_pose, from_x_axis
 from mocaviewer.analysis.recognition.sequences import best_series, in_context, stretches
 from mocaviewer.analysis.recognition.warping import alignment, warped_pyramid
 
@@ -27,10 +27,22 @@ def test_each_twist_is_the_logarithm_of_the_motion_between_two_bones(seed):
     for frame, (a, b) in zip(frames, BODY.bones, strict=True):
         frame[:3, :3] = Rotation.align_vectors(pose[b] - pose[a], usual[b] - usual[a])[0].as_matrix()
         frame[:3, 3] = pose[a]
-    twists = relative_geometry(pose[None], usual, BODY)[:, :-3].reshape(6, -1).T
+    twists = from_usual_pose(pose[None], usual, BODY)[:, :-3].reshape(6, -1).T
     for (m, n), (x, y, z, u, v, w) in zip(permutations(range(3), 2), twists, strict=True):
         motion = expm([[0, -z, y, u], [z, 0, -x, v], [-y, x, 0, w], [0, 0, 0, 0]])
         assert motion == pytest.approx(np.linalg.inv(frames[m]) @ frames[n], abs=1e-5)
+
+
+@given(seeds)
+@settings(max_examples=20)
+def test_the_papers_twists_lead_from_one_bone_along_x_to_the_other(seed):
+    pose = np.random.default_rng(seed).normal(size=(4, 3))
+    twists = from_x_axis(pose[None], BODY).reshape(5, -1).T
+    for ((a, b), other), (y, z, u, v, w) in zip(permutations(BODY.bones, 2), twists, strict=True):
+        start, end = Rotation.align_vectors([1, 0, 0], pose[b] - pose[a])[0].apply(pose[other] - pose[a])
+        motion = expm([[0, -z, y, u], [z, 0, 0, v], [-y, 0, 0, w], [0, 0, 0, 0]])
+        assert motion[:3, 3] == pytest.approx(start, abs=1e-5)
+        assert motion[:3, 0] == pytest.approx((end - start) / np.linalg.norm(end - start), abs=1e-5)
 
 
 @given(seeds)
