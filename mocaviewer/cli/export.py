@@ -32,8 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json_option(parser)
     kinds = parser.add_argument_group(
         "what to write",
-        "By default it follows the format: csv, tsv, npy and json hold the cuts, mat and c3d the recording, "
-        "npz the instances, mp4 the view, and png and svg the plots.",
+        "By default it follows the format: csv, tsv, npy, json and eaf hold the cuts, mat and c3d the "
+        "recording, npz the instances, mp4 the view, and png and svg the plots.",
     ).add_mutually_exclusive_group()
     for name, summary in _KINDS.items():
         kinds.add_argument(f"--{name}", dest="what", action="store_const", const=name, help=summary)

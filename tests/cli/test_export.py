@@ -23,6 +23,11 @@ def test_the_format_follows_the_suffix(cli, take, tmp_path, suffix):
     assert take.read_bytes() == before and files_in(take.parent) == [take.name]
 
 
+def test_elan_files_are_written_too(cli, take, tmp_path):
+    assert cli("export", take.parent, "-o", tmp_path / "out", "--format", "eaf").status == 0
+    assert (tmp_path / "out" / "dish_tr_cuts.eaf").read_text().count("<ALIGNABLE_ANNOTATION") == 3
+
+
 def test_nothing_is_overwritten_unasked_and_the_source_never(cli, take, tmp_path):
     before, out, link = take.read_bytes(), tmp_path / "out.csv", tmp_path / "link.mat"
     out.write_text("mine")

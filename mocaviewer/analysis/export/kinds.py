@@ -31,7 +31,7 @@ class Kind:
 # fmt: off
 KINDS = {kind.name: kind for kind in (
     Kind("cuts", "Cuts", tuple(s for s in saving.SUFFIXES if s not in _WHOLE), "_cuts",
-         "The cuts and their labels, counted from 1.", takes_range=False),
+         "The cuts and their labels, for a spreadsheet, a script or ELAN.", takes_range=False),
     Kind("recording", "Recording", _WHOLE, "",
          "All the markers, with the cuts.", needs_markers=True, takes_range=False),
     Kind("instances", "Instances", (".mat", ".npz", ".csv"), "_instances",

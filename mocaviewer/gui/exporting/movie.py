@@ -39,6 +39,19 @@ def write_view(source: Source, path: Path, progress: Progress) -> None:
             video.write(rows[:, : 3 * picture.width()].reshape(picture.height(), -1, 3))
 
 
+def _panes(count: int, shape: QSize, room: int) -> list[QRect]:
+    """The grid, at most `room` high, in which pictures of this shape come out largest."""
+
+    def fitted(columns: int) -> QSize:
+        cell = QSize(SIZE.width() // columns - 2 * _GAP, room // -(-count // columns) - _CAPTION)
+        return shape.scaled(cell, Qt.AspectRatioMode.KeepAspectRatio)
+
+    columns = max(range(1, count + 1), key=lambda columns: fitted(columns).height())
+    width, height = SIZE.width() // columns, fitted(columns).height() + _CAPTION
+    cells = (QRect(k % columns * width, k // columns * height, width, height) for k in range(count))
+    return [cell.adjusted(_GAP, _CAPTION, -_GAP, 0) for cell in cells]
+
+
 class _View:
     def __init__(self, source: Source) -> None:
         rec, count = source.rec, len(source.cameras) + bool(source.rec.marker_names)
@@ -49,16 +62,9 @@ class _View:
         )
         self._figure = Figure(rec) if rec.marker_names else None
         self._filled = filled_samples(source.raw, rec)
-        columns = count if count <= 4 else -(-count // 2)
-        rows, width = -(-count // max(1, columns)), SIZE.width() // max(1, columns)
-        stage = 640 if not self._figure else 440 if rows > 1 or columns < 3 else _CAPTION + width * 4 // 5
-        height = stage // max(1, rows)
-        self._panes = [
-            QRect(k % columns * width, k // columns * height, width, height).adjusted(
-                _GAP, _CAPTION, -_GAP, 0
-            )
-            for k in range(count)
-        ]
+        shape = next((QSize(*source.video(k).size) for k in source.cameras), QSize(4, 3))
+        self._panes = _panes(max(1, count), shape, 440 if self._figure else 640)
+        stage = self._panes[-1].bottom() + 1
         self._status = QRectF(8, stage + 2, SIZE.width() - 26, 26)
         self._sheet = Sheet(source, QRectF(0, stage + 30, SIZE.width(), SIZE.height() - stage - 30))
         self._pages = max(1, round((source.last - source.first) / (_PAGE_SECONDS * rec.rate)))

@@ -15,7 +15,10 @@ from mocaviewer.gui.theme import SERIES, faded, theme
 from mocaviewer.gui.widgets import counted
 
 _MOST_PLOTS = 4
-_COLOURS = (SERIES[4], *SERIES[1:4])
+
+
+def _colours() -> tuple[str, ...]:
+    return theme.colours.accent, *SERIES[1:_MOST_PLOTS]
 
 
 def typical(members: list[InstanceStatistics]) -> InstanceStatistics:
@@ -43,7 +46,7 @@ def draw_lengths(chart: Chart, stats: Statistics) -> None:
     chart.lay_out(
         _titles(parts), list(rows), "length (s)", 1.04 * max(each.seconds for each in stats.instances)
     )
-    for k, (plot, part, colour) in enumerate(zip(chart.plots, parts.values(), _COLOURS, strict=False)):
+    for k, (plot, part, colour) in enumerate(zip(chart.plots, parts.values(), _colours(), strict=False)):
         members = part.by_action()
         ys = np.array([rows[action] for action in members])
         low, median, high = np.transpose(
@@ -91,7 +94,7 @@ def draw_shares(chart: Chart, stats: Statistics) -> None:
     chart.lay_out(
         _titles(parts), list(rows), "share of instances (%)", 1.25 * max(each.x for each in targets)
     )
-    _draw_bars(chart, targets, _COLOURS)
+    _draw_bars(chart, targets, _colours())
     for target in targets:
         number = pg.TextItem(f"{target.x:.0f}%", theme.colours.quiet, anchor=(0, 0.5))
         number.setPos(target.x, target.y)

@@ -187,7 +187,7 @@ class ComparingPanel(QWidget):
 
     def _read_other(self) -> None:
         path, read, key = self.recording.currentData(), reader(self._session), f"{self._name} other"
-        if path is None or not self.isVisible():
+        if path is None or not (self.isVisible() and self._session.marker):
             self._window.jobs.cancel(key)
             self._take_other(None)
         else:
