@@ -14,6 +14,7 @@ from mocaviewer.errors import FileError, InputError
 from mocaviewer.gui import display
 from mocaviewer.gui.application import application, is_on_screen
 from mocaviewer.gui.files.opening import open_path
+from mocaviewer.gui.settings import settings
 from mocaviewer.gui.window import Window
 from mocaviewer.io.atomic import replacing
 
@@ -46,7 +47,8 @@ def launch(
     sys.excepthook = lambda kind, error, trace: window.report(error) if isinstance(error, Exception) else None
     # Edits are autosaved, so Ctrl+C may end the program at once.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window.show()
+    # Only the window manager knows how much room its frame takes.
+    (window.show if settings().contains("geometry") else window.showMaximized)()
     # What exists now lives to the end, and collections that skip it never stall playback.
     gc.freeze()
     app.exec()
