@@ -45,6 +45,7 @@ class Jobs(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._running: list[Job] = []
+        self._stopped = False
         self._title, self._bar = label(), QProgressBar(textVisible=False)
         self._bar.setFixedSize(140, 12)
         self._cancel = button("Cancel", lambda: self.cancel(self._visible()[-1].key))
@@ -73,6 +74,8 @@ class Jobs(QWidget):
         A new job cancels an older one of the same `key`, whose result is dropped. A job without
         a title never shows.
         """
+        if self._stopped:
+            return
         self.cancel(key)
         job = Job(title, key or str(id(work)), done, failed)
 
@@ -105,6 +108,7 @@ class Jobs(QWidget):
 
     def stop(self) -> None:
         """Cancel everything and wait, so that no file is left half written."""
+        self._stopped = True
         for job in self._running:
             job.cancelled = True
         for job in self._running:
