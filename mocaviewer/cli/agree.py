@@ -159,7 +159,7 @@ def _pair_figures(pair: "Pair") -> dict[str, Any]:
 
 def _print_report(summary: dict[str, Any]) -> None:
     def milliseconds(seconds: float | None) -> str:
-        return "–" if seconds is None else f"{seconds * 1000:.0f} ms"
+        return "–" if seconds is None else f"{round(seconds * 1000)} ms"
 
     def row(p: dict[str, Any]) -> tuple[Any, ...]:
         offsets = (milliseconds(p["offset"][name]) for name in ("mean", "mean_absolute"))

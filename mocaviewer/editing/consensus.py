@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
 from statistics import median, median_low
-from typing import Any
+from typing import Any, cast
 
-from mocaviewer.editing.tier_edits import Item, position_of, replacing
+from mocaviewer.editing.tier_edits import Item, replacing
 from mocaviewer.model import INDEX_TIER, Annotation, CutTier, Event, EventTier, Interval, IntervalTier
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import as_intervals
@@ -143,7 +143,8 @@ def followed(tier: Tier, dispute: Dispute) -> list[int]:
     def holds(version: Interval) -> bool:
         if isinstance(tier, CutTier):
             return version.start in tier.cuts
-        return position_of(tier, _as_item(version, tier)) is not None
+        item, items = _as_item(version, tier), cast(Sequence[Any], tier.items)
+        return item in items[(place := bisect_left(items, item)) : place + 1]
 
     present = [k for k, version in enumerate(dispute.versions) if version and holds(version)]
     return present or [k for k, version in enumerate(dispute.versions) if version is None]
@@ -203,7 +204,7 @@ def _most_typical(versions: list[Interval]) -> Interval:
     return min(versions, key=oddness)
 
 
-def _as_item(version: Interval, tier: Any) -> Item:
+def _as_item(version: Interval, tier: Tier) -> Item:
     return Event(version.start, version.label, version.subject) if isinstance(tier, EventTier) else version
 
 

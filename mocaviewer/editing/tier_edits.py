@@ -20,7 +20,7 @@ def extent(item: Item) -> tuple[int, int]:
     return (item.sample, item.sample) if isinstance(item, Event) else (item.start, item.stop)
 
 
-def position_of(tier: ItemTier, item: Item) -> int | None:
+def _position_of(tier: ItemTier, item: Item) -> int | None:
     items: tuple[Any, ...] = tier.items
     guess = bisect_left(items, item)
     if items[guess : guess + 1] == (item,):
@@ -32,7 +32,7 @@ def position_of(tier: ItemTier, item: Item) -> int | None:
 def replacing(tier: Edited, old: Item | None, new: Item | None) -> Edited:
     """Take `old` out and put `new` in its place in time; either may be None."""
     items: list[Any] = list(tier.items)
-    if old is not None and (position := position_of(tier, old)) is not None:
+    if old is not None and (position := _position_of(tier, old)) is not None:
         del items[position]
     if new is not None:
         position = bisect_left(items, new)

@@ -38,6 +38,13 @@ def annotation_of(rec: Recording, name: str) -> Annotation:
     return work[0] if work else clad.with_own_file(rec.with_annotation(Annotation()), name).annotation
 
 
+def stamp(recording: Path, name: str) -> tuple[tuple[int, int], ...]:
+    """Changes whenever what `annotation_of` gives may have."""
+    own = sidecar.work_path(recording, "" if name == SHARED else name)
+    files = (own, recording if name == SHARED else clad.annotation_files(recording).get(name, own))
+    return tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists())
+
+
 def saved_by(recording: Path, name: str) -> Annotation:
     """An annotator's work. The recording is opened only for a CLAD file, whose frames must fit it."""
     work = sidecar.read_work(sidecar.work_path(recording, name), recording)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
+from math import comb
 from statistics import fmean
 
 import numpy as np
@@ -13,6 +14,7 @@ from mocaviewer.errors import InputError
 from mocaviewer.model import CutTier, EventTier, Floats, Interval, Recording
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import as_intervals
+from mocaviewer.progress import Progress, no_progress
 from mocaviewer.segmentation import agreement_kappa as kappas
 from mocaviewer.segmentation.agreement_matching import match_points, match_segments
 
@@ -97,7 +99,7 @@ class Agreement:
     def fleiss_kappa(self) -> float | None:
         """None if, over several recordings, not everyone annotated the same ones."""
         count, tables = len(self.annotators), [pair.confusion for pair in self.pairs.values()]
-        complete = len(tables) == count * (count - 1) // 2 and len({t.total() for t in tables}) == 1
+        complete = len(tables) == comb(count, 2) and len({t.total() for t in tables}) == 1
         return kappas.fleiss_kappa(tables, count) if complete else None
 
 
@@ -115,7 +117,13 @@ def agree(*recordings: Recording, tier: str = "index", tolerance: float = TOLERA
 
 
 def compare(
-    tiers: Mapping[str, Tier], sample_count: int, rate: float, tolerance: float, *, labels: bool = True
+    tiers: Mapping[str, Tier],
+    sample_count: int,
+    rate: float,
+    tolerance: float,
+    *,
+    labels: bool = True,
+    progress: Progress = no_progress,
 ) -> Agreement:
     """Compare each annotator's tier with every other's. `tolerance` is in seconds."""
     reach = in_samples(tolerance, rate)
@@ -125,8 +133,9 @@ def compare(
         labels and all(any(getattr(item, part) for item in items) for items in segments.values() if items)
         for part in ("label", "subject")
     )
-    pairs = {}
+    pairs: dict[tuple[str, str], Pair] = {}
     for a, b in combinations(tiers, 2):
+        progress(len(pairs) / comb(len(tiers), 2))
         offsets = [edges[b][j] - edges[a][i] for i, j in match_points(edges[a], edges[b], reach).tolist()]
         partners, overlaps = match_segments(segments[a], segments[b])
         keys: list[list[Hashable]]

@@ -1,10 +1,12 @@
 """Pair off two annotators' boundaries or segments, one to one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from mocaviewer.model import Floats, Interval, Ints
+
+_BATCH = 1000
 
 
 def match_points(a: Sequence[int], b: Sequence[int], tolerance: float) -> Ints:
@@ -15,7 +17,7 @@ def match_points(a: Sequence[int], b: Sequence[int], tolerance: float) -> Ints:
     )
     distance = np.abs(first[rows] - second[columns])
     one_more_pair = (int(distance.max(initial=0)) + 1) * len(first)
-    pairs: Ints = np.column_stack([rows, columns])[_best(rows, columns, one_more_pair - distance)]
+    pairs: Ints = np.column_stack([rows, columns])[_best(rows, columns, one_more_pair - distance, _in_order)]
     return pairs
 
 
@@ -37,7 +39,7 @@ def match_segments(a: Sequence[Interval], b: Sequence[Interval]) -> tuple[Ints, 
         for side in (a, b)
     )
     gains = np.ceil(overlap * 1e6).astype(np.int64) * 2 + (first[rows] == second[columns])
-    chosen = _best(rows, columns, gains)
+    chosen = _best(rows, columns, gains, _in_any_order)
     return np.column_stack([rows, columns])[chosen], overlap[chosen]
 
 
@@ -53,22 +55,69 @@ def _ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return owners, starts[owners] + np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
-def _best(rows: Ints, columns: Ints, gains: Ints) -> Ints:
+def _best(rows: Ints, columns: Ints, gains: Ints, solve: Callable[[Ints, Ints, Ints], Ints]) -> Ints:
     """Which candidates, no two sharing a row or a column, have the greatest sum of positive gains."""
-    alone = (np.bincount(rows)[rows] == 1) & (np.bincount(columns)[columns] == 1)
-    chosen, contested = np.flatnonzero(alone), np.flatnonzero(~alone)
-    if len(contested):
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+    left, chosen = np.arange(len(rows)), [np.arange(0)]
+    while len(left):
+        r, c, g = rows[left], columns[left], gains[left]
+        # A candidate that is worth more than the two it could displace is in every best choice.
+        sure = g > _best_rival(r, g) + _best_rival(c, g)
+        chosen.append(left[sure])
+        left = left[~np.isin(r, r[sure]) & ~np.isin(c, c[sure])]
+        if len(left) > 0.95 * len(r):
+            chosen.append(left[solve(rows[left], columns[left], gains[left])])
+            break
+    every = np.concatenate(chosen)
+    return every[np.argsort(rows[every])]
 
-        r, c = (np.unique(side[contested], return_inverse=True)[1] for side in (rows, columns))
-        spare, width = np.arange(r.max() + 1), c.max() + 1
+
+def _best_rival(groups: Ints, gains: Ints) -> Ints:
+    """For each candidate, the greatest gain among the others of its group, or 0."""
+    first, second = np.zeros((2, groups.max() + 1), dtype=np.int64)
+    np.maximum.at(first, groups, gains)
+    leads = gains == first[groups]
+    sole_lead = leads & (np.bincount(groups, leads)[groups] == 1)
+    np.maximum.at(second, groups[~sole_lead], gains[~sole_lead])
+    return np.where(sole_lead, second[groups], first[groups])
+
+
+def _in_order(rows: Ints, columns: Ints, gains: Ints) -> Ints:
+    """Pairs of points never need to cross, so they are aligned row by row. The candidates come sorted."""
+    # The best total that uses only the columns before each, and the candidate that it ends with.
+    total, ending = np.zeros(columns.max() + 2, dtype=np.int64), np.full(columns.max() + 2, -1)
+    previous, known = np.full(len(rows), -1), 0
+    for row in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(rows)) + 1):
+        c, end = columns[row], max(known, columns[row[-1]] + 1)
+        total[known : end + 1], ending[known : end + 1], known = total[known], ending[known], end
+        offered, previous[row] = total[c] + gains[row], ending[c]
+        better = offered > total[c + 1]
+        total[c[better] + 1], ending[c[better] + 1] = offered[better], row[better]
+        band = slice(c[0], end + 1)
+        best = np.maximum.accumulate(total[band])
+        source = np.maximum.accumulate(np.where(total[band] == best, np.arange(len(best)), 0))
+        total[band], ending[band] = best, ending[band][source]
+    chosen = [ending[known]]
+    while previous[chosen[-1]] >= 0:
+        chosen.append(previous[chosen[-1]])
+    return np.array(chosen)
+
+
+def _in_any_order(rows: Ints, columns: Ints, gains: Ints) -> Ints:
+    """SciPy's time grows with the square of the rows, so it gets unconnected stretches apart."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    order = np.argsort(rows, kind="stable")
+    reached = np.maximum.accumulate(columns[order])[:-1]
+    ahead = np.minimum.accumulate(columns[order][::-1])[::-1][1:]
+    gaps = np.flatnonzero((reached < ahead) & (np.diff(rows[order]) > 0)) + 1
+    chosen = []
+    for batch in np.split(order, gaps[np.diff(gaps // _BATCH, prepend=0) > 0]):
+        r, c = (np.unique(side[batch], return_inverse=True)[1] for side in (rows, columns))
         # A spare column for each row lets it go unmatched.
-        costs = gains.max() + 1 - np.concatenate([gains[contested], np.zeros_like(spare)])
-        places = (
-            np.concatenate([r, spare]).astype(np.int32),
-            np.concatenate([c, width + spare]).astype(np.int32),
-        )
-        partner = min_weight_full_bipartite_matching(csr_array((costs.astype(float), places)))[1]
-        chosen = np.concatenate([chosen, contested[partner[r] == c]])
-    return chosen[np.argsort(rows[chosen])]
+        spare = np.arange(r.max() + 1)
+        costs = gains.max() + 1.0 - np.concatenate([gains[batch], np.zeros_like(spare)])
+        places = np.array([np.concatenate([r, spare]), np.concatenate([c, c.max() + 1 + spare])], np.int32)
+        partner = min_weight_full_bipartite_matching(csr_array((costs, tuple(places))))[1]
+        chosen.append(batch[partner[r] == c])
+    return np.concatenate(chosen)

@@ -32,6 +32,14 @@ labelled = cut_lists.flatmap(
 )
 
 
+def test_long_tangled_annotations_are_paired_at_their_best():
+    a, b = (np.sort(np.random.default_rng(seed).choice(20_000, 1500, replace=False)) for seed in (0, 1))
+    distance = np.abs(np.subtract.outer(a, b))
+    best = distance[linear_sum_assignment(np.where(distance <= 15, distance, 10**6))]
+    ours = distance[tuple(match_points(a, b, 15).T)]
+    assert (len(ours), ours.sum()) == ((best <= 15).sum(), best[best <= 15].sum())
+
+
 def test_boundaries_and_offsets_worked_by_hand():
     result = pair(cuts(10, 100, 200, 300), cuts(12, 96, 206))
     assert result.f1 == pytest.approx(2 * 2 / 7)

@@ -108,10 +108,14 @@ def reopen(window: "Window", **choices: Any) -> None:
 
 
 def open_dropped(window: "Window", paths: Sequence[Path]) -> None:
-    """Videos dropped on an open recording are attached to it."""
+    """Videos dropped on an open recording are attached to it, and an ELAN file's tiers are imported."""
     videos = [path for path in paths if path.suffix.lower() in VIDEO_SUFFIXES]
     others = [path for path in paths if path not in videos]
-    if others:
+    if others and others[0].suffix.lower() == ".eaf":
+        from mocaviewer.gui.tiers.exchange import import_file
+
+        import_file(window, others[0])
+    elif others:
         open_path(window, others[0], videos=videos)
     elif window.session.marker:
         attach_videos(window, videos)

@@ -13,7 +13,7 @@ from mocaviewer.errors import MocaviewerError
 from mocaviewer.gui.lazy_panel import LazyPanel
 from mocaviewer.gui.tables import plain_table
 from mocaviewer.gui.team import identity
-from mocaviewer.gui.team.agreement_figures import Figures
+from mocaviewer.gui.team.agreement_figures import Figures, Readings, readings
 from mocaviewer.gui.team.disputes import Disputes, in_words
 from mocaviewer.gui.team.others import others_of
 from mocaviewer.gui.team.project import project_of
@@ -23,7 +23,7 @@ from mocaviewer.io.team import SHARED
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import as_cuts
 from mocaviewer.progress import Progress
-from mocaviewer.segmentation.agreement import TOLERANCE, Agreement, compare, in_samples
+from mocaviewer.segmentation.agreement import TOLERANCE, compare, in_samples
 from mocaviewer.segmentation.agreement_tiers import comparable
 
 _ALONE = "No two people have saved the same tier here. Each sets a name under Team > Annotate As."
@@ -86,18 +86,19 @@ class AgreementPanel(LazyPanel):
         if self._compared != (tiers, tolerance):
             self._compared = tiers, tolerance
 
-            def work(progress: Progress) -> tuple[Agreement, Consensus]:
-                agreement = compare(tiers, rec.sample_count, rec.rate, tolerance)
-                agreement.kappa, agreement.fleiss_kappa  # noqa: B018  (worked out here, off the window's thread)
-                return agreement, Consensus(tiers, in_samples(tolerance, rec.rate))
+            def work(progress: Progress) -> tuple[Readings, Consensus]:
+                agreement = compare(tiers, rec.sample_count, rec.rate, tolerance, progress=progress)
+                progress(1.0)
+                return readings(agreement), Consensus(tiers, in_samples(tolerance, rec.rate))
 
             self._window.jobs.run("Comparing", work, self._show, key="agreement")
 
     def step(self, direction: int) -> None:
         rows, here = self.disputes.rows, self._window.playback.sample
-        later = next((k for k, dispute in enumerate(rows) if dispute.extent[1] >= here), len(rows))
-        current = self.table.currentIndex()
-        target = current.row() + direction if current.isValid() else later - (direction < 0)
+        target = self.table.currentIndex().row() + direction
+        if not self.table.currentIndex().isValid():
+            later = next((k for k, dispute in enumerate(rows) if dispute.extent[1] >= here), len(rows))
+            target = min(max(later - (direction < 0), 0), len(rows) - 1)
         self.table.setFocus()
         if 0 <= target < len(rows):
             self.table.setCurrentIndex(self.disputes.index(target, 0))
@@ -109,7 +110,7 @@ class AgreementPanel(LazyPanel):
         if model.consensus is None or place < 0 or annotator >= len(model.consensus.annotators):
             return
         self._keep(consensus.choosing(model.tier or model.consensus.draft, model.rows[place], annotator))
-        model.decided.add(model.rows[place])
+        model.decide(model.rows[place], annotator)
         self._follow_consensus()
         self.step(1)
 
@@ -158,8 +159,8 @@ class AgreementPanel(LazyPanel):
         self._compared = None
         self.disputes.show(None)
 
-    def _show(self, result: tuple[Agreement, Consensus]) -> None:
-        self.figures.show_agreement(result[0])
+    def _show(self, result: tuple[Readings, Consensus]) -> None:
+        self.figures.show_readings(result[0])
         self.disputes.show(result[1])
         self._follow_consensus()
         if self.table.hasFocus():
@@ -169,7 +170,7 @@ class AgreementPanel(LazyPanel):
         model, place = self.disputes, self.table.currentIndex().row()
         held = self._session.recording.annotation.tier(self._name)
         model.follow(held if model.consensus and type(held) is type(model.consensus.draft) else None)
-        total, decided = len(model.rows), len(model.decided.intersection(model.rows)) if model.decided else 0
+        total, decided = len(model.rows), model.decided
         way = "A number key chooses." if place >= 0 else "G steps through them."
         self.status.setText(
             f"{counted(total, 'disagreement')}, {decided} decided. {way}"
@@ -212,7 +213,7 @@ class AgreementPanel(LazyPanel):
         model = self.disputes
         if model.consensus is None:
             return
-        tier, left = model.tier or model.consensus.draft, len(set(model.rows) - model.decided)
+        tier, left = model.tier or model.consensus.draft, len(model.rows) - model.decided
         detail = 'There the consensus is as the table says under "Follows".'
         try:
             identity.publish(

@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from mocaviewer.gui.widgets import label, tooltip
 from mocaviewer.segmentation.agreement import Agreement
 
+Readings = dict[str, tuple[str, list[str]]]
+"""By measure, its value and a line for each pair."""
+
 _MEANINGS = {
     "Boundary F1": "The share of boundaries that have a partner within the tolerance.",
     "Offset": "The mean distance between matched boundaries.",
@@ -31,35 +34,28 @@ class Figures(QWidget):
             grid.addWidget(self._names[name], k, 0)
             grid.addWidget(self.values[name], k, 1, Qt.AlignmentFlag.AlignRight)
 
-    def show_agreement(self, agreement: Agreement) -> None:
-        pairs = agreement.pairs
-        timings = {names: pair.timing for names, pair in pairs.items() if len(pair.offsets)}
-        apart = [timing["mean_absolute"] or 0 for timing in timings.values()]
-        figures = {
-            "Boundary F1": (
-                f"{agreement.f1:.2f}",
-                {names: f"{pair.f1:.2f}" for names, pair in pairs.items()},
-            ),
-            "Offset": (
-                f"{fmean(apart) * 1000:.0f} ms" if apart else "–",
-                {
-                    names: f"{names[1]} is {(t['mean'] or 0) * 1000:+.0f} ms later"
-                    for names, t in timings.items()
-                },
-            ),
-            "Overlap": (
-                f"{agreement.overlap:.2f}",
-                {names: f"{p.overlap:.2f}" for names, p in pairs.items()},
-            ),
-            "Cohen's kappa": (
-                f"{agreement.kappa:.2f}",
-                {n: f"{p.kappa:.2f}, on {p.basis}" for n, p in pairs.items()},
-            ),
-            "Fleiss' kappa": (f"{agreement.fleiss_kappa or 0:.2f}", {}),
-        }
-        for name, (value, by_pair) in figures.items():
+    def show_readings(self, found: Readings) -> None:
+        for name in _MEANINGS:
+            value, details = found.get(name, ("", []))
             self.values[name].setText(value)
-            lines = [_MEANINGS[name], *(f"{a} and {b}: {text}" for (a, b), text in by_pair.items())]
             for widget in (self._names[name], self.values[name]):
-                widget.setToolTip(tooltip("\n".join(lines)))
-                widget.setVisible(name != "Fleiss' kappa" or len(pairs) > 1)
+                widget.setToolTip(tooltip("\n".join([_MEANINGS[name], *details])))
+                widget.setVisible(name in found)
+
+
+def readings(agreement: Agreement) -> Readings:
+    """Kappa takes a while on long annotations, so this is called off the window's thread."""
+    pairs = {f"{a} and {b}": pair for (a, b), pair in agreement.pairs.items()}
+    timings = {names: pair.timing for names, pair in pairs.items() if len(pair.offsets)}
+    apart = [timing["mean_absolute"] or 0 for timing in timings.values()]
+    later = [
+        f"{names}: the latter is {(t['mean'] or 0) * 1000:+.0f} ms later" for names, t in timings.items()
+    ]
+    kappas = [f"{names}: {pair.kappa:.2f}, on {pair.basis}" for names, pair in pairs.items()]
+    found = {
+        "Boundary F1": (f"{agreement.f1:.2f}", [f"{names}: {pair.f1:.2f}" for names, pair in pairs.items()]),
+        "Offset": (f"{fmean(apart) * 1000:.0f} ms" if apart else "–", later),
+        "Overlap": (f"{agreement.overlap:.2f}", [f"{names}: {p.overlap:.2f}" for names, p in pairs.items()]),
+        "Cohen's kappa": (f"{agreement.kappa:.2f}", kappas),
+    }
+    return found | ({"Fleiss' kappa": (f"{agreement.fleiss_kappa:.2f}", [])} if len(pairs) > 1 else {})

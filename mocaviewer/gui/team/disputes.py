@@ -17,19 +17,25 @@ _ROOT = QModelIndex()
 
 
 class Disputes(QAbstractTableModel):
-    """`tier` is the consensus as it stands. `decided` holds those for which a person has chosen."""
+    """`tier` is the consensus as it stands. `chosen` holds the annotator sided with, by dispute."""
 
     def __init__(self) -> None:
         super().__init__()
         self.consensus: Consensus | None = None
         self.rows: list[Dispute] = []
         self.tier: Tier | None = None
-        self.decided: set[Dispute] = set()
+        self.chosen: dict[Dispute, int] = {}
+        self.decided = 0
 
     def show(self, consensus: Consensus | None) -> None:
         self.beginResetModel()
         self.consensus, self.rows = consensus, consensus.disputes if consensus else []
+        self.decided = sum(dispute in self.chosen for dispute in self.rows) if self.chosen else 0
         self.endResetModel()
+
+    def decide(self, dispute: Dispute, annotator: int) -> None:
+        self.decided += dispute not in self.chosen
+        self.chosen[dispute] = annotator
 
     def follow(self, tier: Tier | None) -> None:
         self.tier = tier
@@ -49,12 +55,14 @@ class Disputes(QAbstractTableModel):
         if role not in (0, 9) or self.consensus is None:  # display and foreground
             return None
         dispute, field = self.rows[index.row()], index.column()
-        if role == 9:
-            return QColor(theme.colours.quiet) if field == 2 and dispute not in self.decided else None
         if field < 2:
-            return (str(dispute.extent[0] + 1), _KINDS[dispute.kind])[field]
-        names = [self.consensus.annotators[k] for k in followed(self.tier or self.consensus.draft, dispute)]
-        return "✓ " * (dispute in self.decided) + (", ".join(names) or "neither")
+            return None if role else (str(dispute.extent[0] + 1), _KINDS[dispute.kind])[field]
+        holders = followed(self.tier or self.consensus.draft, dispute)
+        # An undone choice loses its tick.
+        ticked = self.tier is not None and self.chosen.get(dispute) in holders
+        if role:
+            return None if ticked else QColor(theme.colours.quiet)
+        return "✓ " * ticked + (", ".join(self.consensus.annotators[k] for k in holders) or "neither")
 
 
 def in_words(dispute: Dispute, version: Interval | None) -> str:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from mocaviewer.gui.window import Window
 
 _JOB = "others"
+Read = dict[str, tuple[object, Annotation]]
+"""By name, the stamp of the files and what they held."""
 
 
 class Others(QObject):
@@ -26,6 +28,7 @@ class Others(QObject):
         super().__init__(window)
         self._window, self._session = window, window.session
         self.annotations: dict[str, Annotation] = {}
+        self._read: Read = {}
         project_of(window).changed.connect(self._restart)
         # Colleagues save while this window is in the background.
         for signal in (window.activated, self._session.saved):
@@ -35,15 +38,16 @@ class Others(QObject):
         document = self._session.current
         if document is None or self._session.blind:
             return
-        rec, own, known = document.recording, document.annotator, self.annotations
+        rec, own, known = document.recording, document.annotator, self._read
 
-        def work(progress: Progress) -> tuple[dict[str, Annotation], list[str]]:
+        def work(progress: Progress) -> tuple[Read, list[str]]:
             found, faults = {}, []
             for name in [team.SHARED] * bool(own) + team.annotators(document.path):
                 try:
                     if name != own:
-                        annotation = team.annotation_of(rec, name)
-                        found[name] = known[name] if known.get(name) == annotation else annotation
+                        stamp = team.stamp(document.path, name)
+                        unchanged = name in known and known[name][0] == stamp
+                        found[name] = known[name] if unchanged else (stamp, team.annotation_of(rec, name))
                 except (MocaviewerError, OSError) as error:
                     faults.append(str(error))
             return found, faults
@@ -60,8 +64,9 @@ class Others(QObject):
         self._take(({}, []))
         self.read()
 
-    def _take(self, result: tuple[dict[str, Annotation], list[str]]) -> None:
-        annotations, faults = result
+    def _take(self, result: tuple[Read, list[str]]) -> None:
+        self._read, faults = result
+        annotations = {name: annotation for name, (_, annotation) in self._read.items()}
         self._window.banners.dismiss(_JOB)
         if faults:
             self._window.banners.post(_JOB, f"Not everyone's work can be shown. {faults[0]}", warning=True)

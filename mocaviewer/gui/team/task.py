@@ -30,6 +30,7 @@ class TaskPanel(LazyPanel):
         self._breaches: list[Breach] = []
         self.instructions, self.problems = QPlainTextEdit(readOnly=True), QListWidget()
         self.problems.setWordWrap(True)
+        self.problems.setSpacing(3)
         self.problems.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.status, self._hint = label(wrap=True), hint(_NO_TASK)
         self._hand_in = button("Hand In…", window.commands["hand_in"].trigger)

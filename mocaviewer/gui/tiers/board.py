@@ -114,12 +114,20 @@ class Board(QObject):
             self.lanes.append(
                 before if before and before.tier is tier else Lane(owner, tier, self._colour, before)
             )
+        self._reveal([lane for lane in self.lanes if lane.editable and lane is not known.get(lane.key)])
         lane = self.active
         if self.selected and not (
             lane and lane.key == self._active and lane.position_of(self.selected) is not None
         ):
             self.selected = None
         self._show_selection()
+
+    def _reveal(self, edited: list[Lane]) -> None:
+        """Select the one item that an undo or a redo brought back, so that it is never out of sight."""
+        if len(edited) == 1 and (item := edited[0].sole_change) and item != self.selected:
+            self._active, self.selected, (first, last) = edited[0].key, item, extent(item)
+            if last < self._window.view.first or first > self._window.view.last:
+                self._window.playback.stop_at(first)
 
     def _show_selection(self) -> None:
         shown, ends = self._range, self.selected and extent(self.selected)

@@ -39,7 +39,8 @@ class Lane:
             )
         else:
             for k in new.tolist():
-                self.rows[k] = self._free_row(int(self.starts[k]), int(self.stops[k]))
+                self.rows[k] = self.free_row(int(self.starts[k]), int(self.stops[k]))
+        self.sole_change = self.items[new[0]] if before and len(new) == 1 else None
         self.row_count = int(self.rows.max(initial=0)) + 1
         self._matches: tuple[str, NDArray[np.bool_]] | None = None
 
@@ -86,7 +87,7 @@ class Lane:
         self._table[:] = before._table[:, source]
         return np.flatnonzero(before._ids[source] != self._ids)
 
-    def _free_row(self, start: int, stop: int) -> int:
+    def free_row(self, start: int, stop: int) -> int:
         meets = (self.starts < max(stop, start + 1)) & (np.maximum(self.stops, self.starts + 1) > start)
         taken = set(self.rows[meets].tolist())
         return next(row for row in range(len(taken) + 1) if row not in taken)

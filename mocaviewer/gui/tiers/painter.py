@@ -91,10 +91,8 @@ class LanePainter:
         for k in np.flatnonzero(widths >= _NARROWEST_TEXT).tolist():
             item, indent = lane.items[shown[k]], 9 if lane.points else 4
             area = QRectF(lefts[k] + indent, ys[k], widths[k] - indent - 2 - 5 * lane.points, self._row)
-            full = ": ".join(filter(None, (item.subject, item.label)))
-            fits = self._painter.fontMetrics().horizontalAdvance(full) <= area.width()
             colour = theme.colours.quiet if colours[k] == _PASSED_OVER else theme.colours.text
-            self._text(area, full if fits else item.label or full, colour)
+            self._text(area, " · ".join(filter(None, (item.label, item.subject))), colour)
 
     def _boxes(self, boxes: Floats) -> None:
         rectangles = PrimitiveArray(QRectF, 4)

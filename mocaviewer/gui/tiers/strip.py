@@ -146,8 +146,9 @@ class Strip(QWidget):
             elif board.selected and (top := self._selected_top()) is not None:
                 marks.outline(board.selected, top)
             for start in board.begun:
-                top = self.row_top(lane, 0) if lane else PADDING
-                marks.outline(Interval(min(start, sample), max(start, sample)), top, filled=True, dashed=True)
+                ends = min(start, sample), max(start, sample)
+                top = self.row_top(lane, lane.free_row(*ends) % lane.row_count) if lane else PADDING
+                marks.outline(Interval(*ends), top, filled=True, dashed=True)
             if self._view.first <= sample <= self._view.last:
                 self._playhead = round(self._view.x_of(float(sample), self.width()))
                 painter.fillRect(self._playhead, 0, 1, self.height(), QColor(theme.colours.text))

@@ -73,7 +73,7 @@ def test_a_drag_moves_an_edge_or_the_whole_or_draws_and_is_one_step(new_window, 
     drag(app, 250, 299)
     assert held(app) == [(10, 120, "a", ""), (250, 300, "", "")]
     app.press("Ctrl+Z", "Ctrl+Z")
-    assert held(app) == [(30, 140, "a", "")]
+    assert (held(app), app.session.span) == ([(30, 140, "a", "")], (30, 140))
 
 
 def test_the_table_searches_and_edits(new_window, take):
