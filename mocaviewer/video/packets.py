@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -33,6 +34,12 @@ def file_signature(path: Path) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns, status.st_ino
 
 
+# Before PyAV 19, which needs Python 3.12, a title that is not UTF-8 is an error unless waived.
+_ANY_METADATA: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
+
+
 class PacketReader:
     """Reads the picture stream in file order, from any keyframe. `table` has a row for each packet."""
 
@@ -50,7 +57,7 @@ class PacketReader:
     def _open(self) -> None:
         try:
             # An absolute path keeps FFmpeg from taking "take:1.mp4" for a network address.
-            self.container = av.open(os.fspath(self._absolute), metadata_errors="replace")
+            self.container = av.open(os.fspath(self._absolute), **_ANY_METADATA)
         except OSError as error:
             raise FileError(self.path, f"cannot be opened: {error.strerror}") from error
         except av.FFmpegError as error:
