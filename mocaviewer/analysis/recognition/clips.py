@@ -68,7 +68,7 @@ class Clips:
 
 def seen_markers(rec: Recording) -> list[str]:
     seen = np.isfinite(rec.positions[:, :, 0]).any(axis=0)
-    return [name for name, is_seen in zip(rec.marker_names, seen, strict=True) if is_seen]
+    return [rec.marker_names[k] for k in np.flatnonzero(seen)]
 
 
 def missing_markers(rec: Recording, markers: Sequence[str]) -> list[str]:
