@@ -45,8 +45,8 @@ def _post_left_behind(window: "Window") -> None:
         edits.discard()
         return
     when = f"{datetime.fromtimestamp(edits.time):%d %b %Y at %H:%M}"
-    cuts = counted(len(edits.work[0].index.cuts), "cut")
-    text = f"Edits from {when} were never saved ({cuts}; the file has {len(document.recording.cuts)})."
+    theirs, saved = saving.contents(edits.work[0]), saving.contents(document.recording.annotation)
+    text = f"Edits from {when} were never saved ({theirs}; the file has {saved})."
     window.banners.post(
         "autosave", text, {"Restore Them": restore, "Discard Them": edits.discard}, warning=True
     )

@@ -1,5 +1,6 @@
 """Save from the window, and offer a way out when that fails."""
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from mocaviewer.editing.document import Conflict, Document
@@ -9,6 +10,8 @@ from mocaviewer.gui.files import opening
 from mocaviewer.gui.widgets import counted
 from mocaviewer.io import backups, saving, sidecar
 from mocaviewer.io.loading import holds_own_index
+from mocaviewer.model import Annotation
+from mocaviewer.model.tiers import kind_of, size_of
 
 if TYPE_CHECKING:
     from mocaviewer.gui.window import Window
@@ -58,9 +61,17 @@ def write(window: "Window", document: Document, *, overwrite: bool = False) -> b
     left = (
         f" {counted(len(window.reviewer.open), 'proposal')} not accepted yet." if window.reviewer.open else ""
     )
-    window.say(f"Saved {counted(len(document.recording.cuts), 'cut')} to {where}.{left}")
+    window.say(f"Saved {contents(document.recording.annotation)} to {where}.{left}")
     window.session.saved.emit(document.path)
     return True
+
+
+def contents(annotation: Annotation) -> str:
+    """Such as "18 cuts, 3 intervals"."""
+    counts = Counter(cut=len(annotation.index.cuts))
+    for tier in annotation.tiers[1:]:
+        counts[kind_of(tier)] += size_of(tier)
+    return ", ".join(counted(count, kind) for kind, count in counts.items() if count) or "0 cuts"
 
 
 def save_as(window: "Window") -> bool:
