@@ -61,6 +61,9 @@ def run(args: argparse.Namespace) -> int:
     if not results:
         cause = f" ({skipped[0]['recording']}: {skipped[0]['reason']})" if skipped else ""
         raise InputError(f"no recording has two annotations to compare{cause}")
+    for about, _ in results:
+        for note in about["notes"]:
+            warn(f"{about['recording']}: {note}" if len(tasks) > 1 else note)
     total = pooled([agreement for _, agreement in results])
     settings = {key: _common(about[key] for about, _ in results) for key in ("tier", "tolerance")}
     recordings = [about | _figures(agreement) for about, agreement in results]
@@ -120,13 +123,11 @@ def _measure(gathered: "Gathered", args: argparse.Namespace) -> tuple[dict[str, 
     tier = args.tier or next(iter(shared), None)
     if tier not in shared:
         raise nothing_comparable(gathered.annotations, args.tier)
-    notes = list(gathered.notes)
+    notes = list(dict.fromkeys(gathered.notes))
     if len(shared) > 1 and not args.tier:
         notes.append(f"Compared the tier {tier}; --tier chooses among {', '.join(shared)}.")
     if absent := [name for name in gathered.annotations if name not in shared[tier]]:
         notes.append(f"Left out, having nothing in {tier}: {', '.join(absent)}.")
-    for note in notes:
-        warn(f"{gathered.name}: {note}")
     tolerance = TOLERANCE if args.tolerance is None else args.tolerance
     if args.tolerance_samples is not None:
         tolerance = args.tolerance_samples / gathered.rate

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from mocaviewer.editing import consensus
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io import project, submissions
 from mocaviewer.io.project import Question, Task
@@ -56,7 +57,8 @@ class Rules:
         return [fault for fault, applies in faults.items() if applies]
 
     def breaches(self, recording: Path, annotation: Annotation) -> list[Breach]:
-        """Instances, intervals and events all count, in every tier."""
+        """Instances, intervals and events all count, in every tier but a consensus."""
+        annotation = consensus.without(annotation)
         count, least = sum(map(size_of, annotation.tiers)), max(1, self.minimum(recording))
         found = [Breach(f"Too few annotations: {count} of at least {least}.")] * (count < least)
         for tier in annotation.tiers:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from mocaviewer.errors import InputError
-from mocaviewer.model import Annotation
+from mocaviewer.model import INDEX_TIER, Annotation
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import filled_tiers
 
 
 def comparable(annotations: Mapping[str, Annotation]) -> dict[str, dict[str, Tier]]:
-    """By a tier's name, everyone's tier of that name, where two or more have one; the most widely held first.
+    """By name, the tiers that two or more people have: the cuts, then the most widely held.
 
     If no name is shared and each has a single tier, those are taken to be about the same thing.
     """
@@ -18,9 +18,8 @@ def comparable(annotations: Mapping[str, Annotation]) -> dict[str, dict[str, Tie
     for who, tiers in filled.items():
         for tier in tiers:
             by_name.setdefault(tier.name, {})[who] = tier
-    shared = sorted(
-        (name for name in by_name if len(by_name[name]) > 1), key=lambda name: -len(by_name[name])
-    )
+    shared = [name for name in by_name if len(by_name[name]) > 1]
+    shared.sort(key=lambda name: (name != INDEX_TIER, -len(by_name[name])))
     if not shared and len(filled) > 1 and all(len(tiers) == 1 for tiers in filled.values()):
         return {" / ".join(by_name): {who: tiers[0] for who, tiers in filled.items()}}
     return {name: by_name[name] for name in shared}

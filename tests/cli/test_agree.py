@@ -44,6 +44,14 @@ def test_annotators_by_name_by_file_and_by_default(cli, take):
     assert "Fleiss' kappa: 0.9" in cli("agree", take, "index", "first", "second").out
 
 
+def test_the_cuts_are_compared_unless_a_tier_is_named(cli, take):
+    for who in ("first", "second", "third"):
+        annotate(take, who, FIRST * (who != "third"), items=[(0, 50, who)])
+    assert cli("agree", take, "--json").json["annotators"] == ["first", "second"]
+    named = cli("agree", take, "--tier", "activities", "--ignore-labels", "--json").json
+    assert (len(named["pairs"]), named["fleiss_kappa"]) == (3, 1)
+
+
 def test_folders_are_paired_by_name_and_pooled(cli, take, tmp_path):
     write_take(take.with_name("pour.mat"), FIRST)
     other = shutil.copytree(take.parent, tmp_path / "other")

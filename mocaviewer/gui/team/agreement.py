@@ -147,7 +147,8 @@ class AgreementPanel(LazyPanel):
             action.setCheckable(True)
             action.setChecked(who in chosen_tiers)
             action.toggled.connect(partial(self._include, who))
-        self.people.setText(menu_text(", ".join(chosen_tiers)))
+        names = ", ".join(chosen_tiers)
+        self.people.setText(menu_text(names) if len(names) <= 20 else counted(len(chosen_tiers), "annotator"))
         return chosen_tiers
 
     def _include(self, who: str, included: bool) -> None:

@@ -70,7 +70,15 @@ def in_words(dispute: Dispute, version: Interval | None) -> str:
         return f"no {dispute.about}"
     if dispute.about == "cut":
         return f"cut at {version.start + 1}"
-    what = ": ".join(filter(None, (version.subject, version.label)))
     if dispute.about == "label":
-        return what or "no label"
-    return f"{version.start + 1}{f'–{version.stop + 1}' * (dispute.about == 'interval')} {what}".strip()
+        return version.label or "no label"
+    when = (
+        f"{version.start + 1}–{version.stop + 1}" if dispute.about == "interval" else str(version.start + 1)
+    )
+    # What differs comes first, since a button may cut the rest off.
+    parts = (
+        (version.label, version.subject, when)
+        if dispute.kind == "label"
+        else (when, version.label, version.subject)
+    )
+    return " · ".join(filter(None, parts))

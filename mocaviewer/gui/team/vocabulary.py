@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from mocaviewer.gui import dialogs
 from mocaviewer.gui.team.project import project_of
@@ -23,7 +23,9 @@ class VocabularyEditor(QWidget):
         self.list = QTreeWidget()
         self.list.setRootIsDecorated(False)
         self.list.setHeaderLabels(["Label", "Key"])
-        self.list.setColumnWidth(_LABEL, 220)
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(_LABEL, QHeaderView.ResizeMode.Stretch)
+        self.list.header().setSectionResizeMode(_KEY, QHeaderView.ResizeMode.ResizeToContents)
         self.list.setMinimumSize(280, 260)
         for label, colour in colours.items():
             self._append(label, colour)

@@ -173,12 +173,8 @@ class Mouse:
     def _show_menu(self, event: QMouseEvent, hit: Hit) -> None:
         names = ["label", "remove", "move_start", "move_end"] if hit.item and hit.lane.editable else []
         names += ["play_instance"] if hit.item and not hit.lane.points else []
-        whole = [
-            "tier_table",
-            *["rename_tier", "remove_tier"] * (not hit.lane.owner),
-            "copy_tier",
-            "tier_as_cuts",
-        ]
+        own = ["rename_tier", "remove_tier"] * (not hit.lane.owner)
+        whole = ["tier_table", *own, *["copy_tier"] * (not hit.lane.editable), "tier_as_cuts"]
         menu = QMenu(self._strip)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name in names:

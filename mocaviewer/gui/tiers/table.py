@@ -29,6 +29,7 @@ Role, Key = Qt.ItemDataRole, Qt.Key
 _COLUMNS = ("Start", "Stop", "Label", "Subject")
 _START, _STOP, _LABEL, _SUBJECT = range(4)
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_WIDTH, _HEIGHT = 360, 300
 _ROOT = QModelIndex()
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
@@ -206,6 +207,11 @@ class TierTable(QWidget):
 
 
 def show(window: Window) -> None:
+    is_new = "Tiers" not in window.panels.docks
     panel = window.panels.show("Tiers", lambda: TierTable(window), beside="Instances")
+    if is_new:
+        dock = window.panels.docks["Tiers"]
+        window.resizeDocks([dock], [max(dock.width(), _WIDTH)], Qt.Orientation.Horizontal)
+        window.resizeDocks([dock], [max(dock.height(), _HEIGHT)], Qt.Orientation.Vertical)
     panel.search.setFocus()
     panel.search.selectAll()

@@ -30,7 +30,7 @@ def write_eaf(rec: Recording, path: Path) -> list[str]:
         tiers.append(EventTier("events", items=tuple(sorted(rec.source_events))))
     # ELAN can skip the start of a video but not wait for it, so its time starts with the last video.
     earliest = min((min(as_intervals(t)).start for t in tiers if as_intervals(t)), default=rec.sample_count)
-    start = min(max([0, *(camera.offset for camera in rec.cameras)]), earliest / rec.rate)
+    start = max([0, *(camera.offset for camera in rec.cameras if camera.offset <= earliest / rec.rate)])
     origin = Origin(rec.name, float(rec.rate), rec.sample_count, float(start), {})
     eaf = Eaf(author=next((tier.annotator for tier in tiers if tier.annotator), ""))
     if tiers:

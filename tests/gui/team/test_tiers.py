@@ -54,6 +54,7 @@ def test_marking_labelling_and_undoing_by_keys_leaves_the_cuts_alone(new_window,
     assert (strip.isVisible(), board_of(app.window).lanes[0].row_count) == (True, 2)
     at(app, 30, "Shift+Q", "Alt+Down", "Del", "Del")
     at(app, 250, "T", "1", "Ctrl+S")
+    assert "4 cuts, 1 interval, 1 event" in app.window.statusBar().currentMessage()
     saved = mv.load(take)
     assert saved.annotation.tier("activities").items == (Interval(30, 152, "pour", "cook"),)
     assert (saved.events, saved.cuts.tolist(), saved.labels) == ([Event(250, "pour", "cook")], cuts, [])
