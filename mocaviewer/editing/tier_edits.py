@@ -38,7 +38,7 @@ def replacing(tier: Edited, old: Item | None, new: Item | None) -> Edited:
         position = bisect_left(items, new)
         if items[position : position + 1] != [new]:
             items.insert(position, new)
-    return type(tier)(tier.name, tier.annotator, tuple(items))  # type: ignore[return-value]
+    return type(tier)(tier.name, tier.annotator, tuple(items))
 
 
 def placed_at(item: Item, start: int, stop: int) -> Item:
