@@ -108,9 +108,9 @@ class Window(QMainWindow):
 
     def _show_page(self) -> None:
         self.banners.clear()
-        if self.session.current is None and self.plots.isAncestorOf(self.focusWidget() or self):
+        if self.session.current is None:
             # Hiding the plots would pass the focus to the filter, which then swallows every key.
-            self._pages.setFocus()
+            self.plots.timeline.clearFocus()
         self._pages.setCurrentIndex(int(self.session.current is not None))
         if not self.browser.isAncestorOf(self.focusWidget() or self):
             self.plots.timeline.setFocus()

@@ -25,11 +25,11 @@ def test_a_name_is_remembered_and_only_publishing_changes_the_index(new_window, 
     app.run("annotator")
     app.activate()
     assert (app.session.annotator, app.cuts, lanes(app)) == ("First", [50, 150], [("index", "index")])
-    app.press("M", "Ctrl+S")
+    app.press("Right", "Left", "Left", "M", "Ctrl+S")
     assert take.read_bytes() == before
     app.answer_question("Publish")
     app.run("publish")
-    assert mv.load(take).cuts.tolist() == [10, 50, 150]
+    assert mv.load(take).cuts.tolist() == [9, 50, 150]
     assert new_window(take).session.annotator == "First"
 
 
