@@ -54,13 +54,3 @@ def histogram(values: Floats, extent: ArrayLike, *, bins: int = BINS) -> Floats:
     counts = np.bincount(flat, minlength=markers * bins**3).reshape(markers, -1)
     fractions = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     return fractions.reshape(*values.shape[1:-1], bins, bins, bins)
-
-
-def position_histogram(positions: Floats, extent: ArrayLike, *, bins: int = BINS) -> Floats:
-    """The histogram of one instance's positions about their mean. `extent` is in millimetres."""
-    return histogram(centred(positions), extent, bins=bins)
-
-
-def velocity_histogram(positions: Floats, rate: float, extent: ArrayLike, *, bins: int = BINS) -> Floats:
-    """The histogram of one instance's velocities. `extent` is in millimetres per second."""
-    return histogram(velocities(positions, rate), extent, bins=bins)

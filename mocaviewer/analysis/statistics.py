@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from mocaviewer.analysis.cleanup import cleaned
-from mocaviewer.errors import FileError, InputError, MocaviewerError
-from mocaviewer.io.dataset import Entry, action_of, find_recordings
+from mocaviewer.errors import FileError, InputError, MocaviewerError, naming
+from mocaviewer.io.dataset import Entry, action_of, find_split
 from mocaviewer.io.loading import load
 from mocaviewer.model import Floats, Ints, Recording
 from mocaviewer.model.setup import Vector
@@ -141,9 +141,7 @@ def statistics(
     `marker` is by default the skeleton's lead, such as MoCA's palm. Files that cannot be used are
     listed in the result's `errors`.
     """
-    entries = [e for e in find_recordings(folder) if split in (None, e.path.parent.name, e.group)]
-    if not entries:
-        raise FileError(folder, f'has no recordings in a folder named "{split}"')
+    entries = find_split(folder, split)
     found = measure_dataset(entries, lambda path: load(path, **reading), marker, progress)
     if not found.instances:
         raise next(iter(found.errors), FileError(folder, "has no instances; they need at least two cuts"))
@@ -164,7 +162,7 @@ def measure_dataset(
                 usual = usual or chosen
                 found.instances.extend(measure_instances(rec, chosen, entry.group))
         except (MocaviewerError, OSError) as error:
-            found.errors.append(error if isinstance(error, FileError) else FileError(entry.path, str(error)))
+            found.errors.append(naming(error, entry.path))
     progress(1.0)
     return found
 

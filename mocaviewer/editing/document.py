@@ -9,13 +9,10 @@ from typing import Any
 from mocaviewer.editing.autosave import Autosave, LeftBehind
 from mocaviewer.editing.history import History
 from mocaviewer.errors import FileError
-from mocaviewer.io import backups, saving, sidecar
+from mocaviewer.io import backups, conflicts, saving, sidecar
+from mocaviewer.io.conflicts import Conflict
 from mocaviewer.io.loading import Opened, holds_own_index, open_recording
-from mocaviewer.model import INDEX_TIER, CutTier, Recording
-
-
-class Conflict(FileError):
-    """Another program or window changed the recording's files since they were read."""
+from mocaviewer.model import INDEX_TIER, CutTier, Recording, Revision
 
 
 class Document:
@@ -31,8 +28,7 @@ class Document:
         self.history = History(self.opened.recording)
         self.on_autosave_failure: Callable[[FileError], None] = lambda error: None
         self._saved = self.opened.recording
-        self._source_stamp = _stamp(self.path)
-        self._stored = self._stored_bytes()
+        self._seen = self._saved.revision or sidecar.revision_of(self.path, annotator)
         self._autosave = Autosave(self.path, annotator, lambda error: self.on_autosave_failure(error))
 
     @property
@@ -74,19 +70,17 @@ class Document:
         if self.opened.unreadable and self.opened.unreadable.path.exists():
             raise self.opened.unreadable
         with saving.locked(self.path):
-            conflict = self._changed_elsewhere()
+            conflict = conflicts.changed_elsewhere(self.path, self._seen, rec)
             if conflict and not overwrite:
                 raise Conflict(self.path, "was changed by another program or window since it was opened")
             if conflict or self.opened.invalid_index or self.opened.last_saved_index:
-                backups.keep_replaced(sidecar.work_path(self.path, self.annotator), self.path)
-                if self._writes_source:
-                    backups.keep_replaced(self.path, self.path)
+                conflicts.keep_replaced(self.path, self.annotator)
             try:
                 saving.save_in_place(rec, self.path, self.annotator)
             except FileError:
                 self._own_half_finished_save(rec)
                 raise
-            self._source_stamp, self._stored = _stamp(self.path), self._stored_bytes()
+            self._seen = replace(self._now(), index=rec.index)
         self._saved, self.opened = rec, Opened(rec)
         self._keep_edits()
 
@@ -108,11 +102,11 @@ class Document:
         """Store the rate, unit and up axis in use, or these. A read-only folder forgets them."""
         with suppress(FileError):
             saving.remember_reading(self.recording.with_setup(**choices), self.path)
-            self._stored = self._stored_bytes()
+            self._seen = replace(self._seen, work=self._now().work)
 
     def is_stale(self) -> bool:
         """Whether the files have been touched since they were read or saved here."""
-        return _stamp(self.path) != self._source_stamp or self._stored_bytes() != self._stored
+        return self._now() != self._seen
 
     def edits_are_safe(self) -> bool:
         """Wait for the autosave, and say whether a crash now would lose nothing."""
@@ -124,47 +118,14 @@ class Document:
             self._autosave.keep(None)
         self._autosave.close()
 
-    @property
-    def _writes_source(self) -> bool:
-        return holds_own_index(self.path) and not self.annotator
-
     def _keep_edits(self) -> None:
         self._autosave.keep(self.recording.work if self.modified else None)
 
-    def _stored_bytes(self) -> bytes | None:
-        try:
-            return sidecar.work_path(self.path, self.annotator).read_bytes()
-        except OSError:
-            return None
-
-    def _changed_elsewhere(self) -> bool:
-        stored = self._stored_bytes()
-        if stored is not None and stored != self._stored:
-            return True
-        return (
-            self._writes_source
-            and _stamp(self.path) != self._source_stamp
-            and not self._source_holds(self._saved)
-        )
-
-    def _source_holds(self, rec: Recording) -> bool:
-        """Other variables may change freely, since saving keeps them as they then are."""
-        now = open_recording(self.path, rate=rec.setup.rate, units=rec.setup.units, up=rec.setup.up)
-        return (
-            not now.invalid_index
-            and now.recording.has_markers_of(rec)
-            and now.recording.index.same_cuts_and_labels(rec.index)
-        )
+    def _now(self) -> Revision:
+        return sidecar.revision_of(self.path, self.annotator)
 
     def _own_half_finished_save(self, rec: Recording) -> None:
         """If the `.mat` was written and the annotation file was not, the retry is no conflict."""
-        if self._writes_source and self.path.is_file() and self._source_holds(rec):
-            self._source_stamp = _stamp(self.path)
-
-
-def _stamp(path: Path) -> tuple[int, ...]:
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_size, status.st_ino
+        written = conflicts.writes_source(self.path, self.annotator) and self.path.is_file()
+        if written and conflicts.source_holds(self.path, rec):
+            self._seen = replace(self._seen, source=self._now().source, index=rec.index)

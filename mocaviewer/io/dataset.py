@@ -9,10 +9,11 @@ from pathlib import Path
 from mocaviewer.errors import FileError
 from mocaviewer.io import moca, sidecar
 from mocaviewer.io.formats import RECORDING_SUFFIXES, looks_like_recording
+from mocaviewer.io.listing import per_folder
 from mocaviewer.io.tiers import clad
 from mocaviewer.model import Camera
 from mocaviewer.model.setup import MAX_CAMERAS
-from mocaviewer.video.suffixes import VIDEO_SUFFIXES
+from mocaviewer.video.suffixes import is_video_name
 
 MAX_FILES = 500_000
 _SPLIT_ORDER = {"training": 0, "test": 1, "scenes": 2}
@@ -68,15 +69,33 @@ def find_recordings(path: Path | str, *, lone_videos: bool = False) -> list[Entr
     return sorted(entries, key=lambda e: (_SPLIT_ORDER.get(e.group, 3), _natural(e.group), _natural(e.name)))
 
 
+def find_split(folder: Path | str, split: str | None) -> list[Entry]:
+    """The recordings in the subfolder named `split`, or all of them for None."""
+    entries = [e for e in find_recordings(folder) if split in (None, e.path.parent.name, e.group)]
+    if not entries:
+        raise FileError(folder, f'has no recordings in a folder named "{split}"')
+    return entries
+
+
 def find_cameras(recording: Path, rate: float) -> tuple[tuple[Camera, ...], tuple[str, ...]]:
     """Cameras by MoCA's naming, else the videos beside the file that carry its name; and any notes."""
     cameras, notes = moca.find_cameras(recording, rate)
     if cameras:
         return cameras, notes
-    siblings = sorted(recording.parent.iterdir(), key=lambda file: _natural(file.name))
-    stems = {file.stem.lower() for file in siblings if file.suffix.lower() in RECORDING_SUFFIXES}
-    named = [v for v in siblings if _is_video(v) and _owner(v, stems) == recording.stem.lower()]
+    named = _videos_by_owner(recording.parent).get(recording.stem.lower(), [])
     return tuple(Camera(str(video), video.stem) for video in named[:MAX_CAMERAS]), ()
+
+
+@per_folder
+def _videos_by_owner(folder: Path, names: list[str]) -> dict[str | None, list[Path]]:
+    owned: dict[str | None, list[Path]] = {}
+    if videos := sorted(filter(is_video_name, names), key=_natural):
+        stems = {
+            name.rpartition(".")[0] for name in map(str.lower, names) if name.endswith(RECORDING_SUFFIXES)
+        }
+        for video in map(folder.joinpath, videos):
+            owned.setdefault(_owner(video, stems), []).append(video)
+    return owned
 
 
 def _walk(root: Path) -> Iterator[Path]:
@@ -99,7 +118,7 @@ def _is_marker_file(file: Path) -> bool:
 
 
 def _is_video(file: Path) -> bool:
-    return file.suffix.lower() in VIDEO_SUFFIXES and file.name[0] != "."
+    return is_video_name(file.name)
 
 
 def _owner(video: Path, stems: set[str]) -> str | None:

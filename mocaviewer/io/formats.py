@@ -47,6 +47,12 @@ def looks_like_recording(path: Path) -> bool:
     return suffix in _READERS and not (suffix == ".~joint" and path.with_suffix(".joint").exists())
 
 
+def refuse_recording(path: Path) -> None:
+    """Call before writing anything but a recording to `path`."""
+    if path.is_file() and path.stat().st_size and looks_like_recording(path):
+        raise FileError(path, "is a recording, which is never replaced; choose another name")
+
+
 def read_recording(path: Path, setup: Setup) -> Recording:
     """Read the file alone, without saved work. The rate, units and up axis in `setup` override its own."""
     suffix = path.suffix.lower()
@@ -90,4 +96,6 @@ def _mat_may_hold_markers(path: Path) -> bool:
     except Exception:
         return True
     # Three cuts in a row, or a 3 × 3 camera matrix, are not a marker.
-    return any(name in MARKERS or (shape[1:] == (3,) and shape[0] > 4) for name, shape in shapes.items())
+    return any(
+        name.upper() in MARKERS or (shape[1:] == (3,) and shape[0] > 4) for name, shape in shapes.items()
+    )

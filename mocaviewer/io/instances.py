@@ -7,7 +7,8 @@ from pathlib import Path
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io import moca
 from mocaviewer.io.atomic import write_atomically
-from mocaviewer.io.dataset import find_recordings
+from mocaviewer.io.dataset import find_recordings, find_split
+from mocaviewer.io.formats import refuse_recording
 from mocaviewer.io.loading import load
 from mocaviewer.model import Floats, Instance, Recording
 
@@ -17,9 +18,7 @@ def load_dataset(folder: Path | str, *, split: str | None = None) -> dict[str, R
 
     Names that occur twice are given as paths below `folder`.
     """
-    entries = [e for e in find_recordings(folder) if split in (None, e.path.parent.name, e.group)]
-    if not entries:
-        raise FileError(folder, f'has no recordings in a folder named "{split}"')
+    entries = find_split(folder, split)
     distinct = len({entry.name for entry in entries}) == len(entries)
     return {e.name if distinct else f"{e.group}/{e.path.name}".lstrip("/"): load(e.path) for e in entries}
 
@@ -73,10 +72,8 @@ def write_instances(rec: Recording, instances: Mapping[int, Instance], path: Pat
     from scipy.io import savemat
 
     from mocaviewer.io.mat_writer import cell, variable_names
-    from mocaviewer.io.saving import is_source
 
-    if is_source(rec, path):
-        raise FileError(path, "is the recording itself; choose another name for its instances")
+    refuse_recording(path)
     if not instances:
         raise FileError(rec.path or path, "has no instances to write; it needs at least two cuts")
     markers = variable_names(rec.marker_names)

@@ -76,6 +76,8 @@ def open_recording(path: Path | str, *, annotator: str = "", **choices: Any) -> 
     source = absolute(path)
     if not source.is_file():
         raise FileError(path, "is a folder; name one recording" if source.is_dir() else "no such file")
+    # Taken first, so that a change during the reading counts as one after it.
+    revision = sidecar.revision_of(source, annotator)
     stored, unreadable, invalid = None, None, None
     setup = Setup()
     try:
@@ -97,7 +99,7 @@ def open_recording(path: Path | str, *, annotator: str = "", **choices: Any) -> 
     if rec.marker_names:
         cameras, notes = find_cameras(source, rec.rate)
         rec = replace(rec, found_cameras=cameras, notes=rec.notes + notes)
-    rec = replace(rec, setup=setup, path=source)
+    rec = replace(rec, setup=setup, path=source, revision=replace(revision, index=rec.index))
     if stored is None:
         return Opened(rec, invalid, unreadable)
 

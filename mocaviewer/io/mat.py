@@ -10,7 +10,7 @@ from scipy.io.matlab import matfile_version
 
 from mocaviewer.errors import FileError
 from mocaviewer.io import index_array, moca
-from mocaviewer.io.units import NeedsSettings, to_millimetres, to_z_up
+from mocaviewer.io.units import NeedsSettings, to_millimetres, to_z_up, unit_of
 from mocaviewer.model import Annotation, CutTier, Floats, Recording, Setup
 
 NAME_TABLE = "marker_names"
@@ -20,11 +20,17 @@ RESERVED = ("index", "labels", "rate", "units", NAME_TABLE)
 
 Variables = dict[str, Any]
 
+_BLOCK_VALUES = 2**17
+
+
+def major_version(path: Path) -> int:
+    """0 for a file saved with `-v4`, 1 for `-v6` and `-v7`, 2 for `-v7.3`."""
+    with path.open("rb") as file:
+        return int(matfile_version(file)[0])
+
 
 def is_hdf5(path: Path) -> bool:
-    """Whether the file was saved with `-v7.3`."""
-    with path.open("rb") as file:
-        return bool(matfile_version(file)[0] == 2)
+    return major_version(path) == 2
 
 
 def read_variables(path: Path, names: list[str] | None = None) -> Variables:
@@ -62,11 +68,13 @@ def marker_variables(variables: Variables) -> dict[str, str]:
     counts = Counter(lengths.values())
     samples = max(counts, key=lambda length: (counts[length], length), default=0)
     names = [name for name, length in lengths.items() if length == samples]
-    if set(moca.MARKERS) <= set(names):
-        names = [*moca.MARKERS, *(name for name in names if name not in moca.MARKERS)]
+    own = moca.markers_among(names)
+    names = [*own, *(name for name in names if name not in own)]
     table = texts(variables.get(NAME_TABLE, ()))
     renamed = dict(zip(table[::2], table[1::2], strict=False))
-    return {name: renamed.get(name, name) for name in names}
+    # A lab's own list of markers may have the table's name.
+    is_table = len(table) % 2 == 0 and set(names).intersection(renamed.values()) <= renamed.keys()
+    return {name: renamed.get(name, name) if is_table else name for name in names}
 
 
 def read_mat(path: Path, setup: Setup) -> Recording:
@@ -78,25 +86,51 @@ def recording_from(variables: Variables, path: Path, setup: Setup) -> Recording:
     if not markers:
         held = ", ".join(list(variables)[:8]) or "nothing"
         raise FileError(path, f"holds no markers, which are samples × 3 arrays; it holds {held}")
-    is_moca = set(moca.MARKERS) <= set(markers)
-    if not is_moca and set(moca.MARKERS) <= set(variables):
+    is_moca = bool(moca.markers_among(markers.values()))
+    if moca.markers_among(variables) and not moca.markers_among(markers):
         raise FileError(path, f"{', '.join(moca.MARKERS)} must all be samples × 3 arrays of one length")
     rate = setup.rate or _rate(variables, path) or (moca.RATE if is_moca else None)
-    units = setup.units or "".join(texts(variables.get("units", ()))).strip() or ("mm" if is_moca else None)
+    units = setup.units or unit_of(_units(variables) or ("mm" if is_moca else ""))
     if rate is None or units is None:
         raise NeedsSettings(path, tuple(n for n, v in (("rate", rate), ("units", units)) if v is None))
 
-    positions = np.stack([variables[name] for name in markers], axis=1)
-    positions = np.where(np.isfinite(positions), positions, np.nan)
+    positions = _interleaved([variables[name] for name in markers])
     positions = to_z_up(to_millimetres(positions, units), setup.up or "z")
     bare = Recording(positions, tuple(markers.values()), rate, path=path)
 
-    index, labels = _index(variables, path), tuple(texts(variables.get("labels", ())))
+    index, labels = _index(variables, path), _labels(variables, path)
     if faults := index_array.faults(index, len(positions)):
         repair = index_array.nearest_valid(index, labels, len(positions))
         raise index_array.InvalidIndex(path, faults, bare, repair)
     cuts = tuple((index.astype(np.int64) - 1).tolist())
     return bare.with_annotation(Annotation(CutTier(cuts=cuts, labels=labels if any(labels) else ())))
+
+
+def _interleaved(tracks: list[np.ndarray]) -> Floats:
+    """(samples, markers, 3), with NaN for infinity.
+
+    MATLAB stores columns. Turning them into rows is several times faster in blocks that fit the cache.
+    """
+    kind = np.result_type(*{track.dtype for track in tracks})
+    positions = np.empty((len(tracks[0]), len(tracks), 3), kind if kind.kind == "f" else np.float64)
+    step = max(1024, _BLOCK_VALUES // (3 * len(tracks)))
+    for start in range(0, len(positions), step):
+        block = np.array([track[start : start + step].T for track in tracks], positions.dtype)
+        block[np.isinf(block)] = np.nan
+        positions[start : start + step] = block.transpose(2, 0, 1)
+    return positions
+
+
+def _units(variables: Variables) -> str:
+    """One word, or a cell that repeats it for each axis or marker."""
+    return ", ".join(dict.fromkeys(text.strip() for text in texts(variables.get("units", ()))))
+
+
+def _labels(variables: Variables, path: Path) -> tuple[str, ...]:
+    labels = variables.get("labels", ())
+    if isinstance(labels, dict) or (isinstance(labels, np.ndarray) and labels.dtype.names):
+        raise FileError(path, "`labels` must be a cell of text; in MATLAB, use labels = cellstr(labels)")
+    return tuple(texts(labels))
 
 
 def _numbers(variables: Variables, name: str, path: Path) -> Floats:
@@ -124,4 +158,13 @@ def texts(value: Any) -> list[str]:
     if isinstance(value, np.ndarray) and value.dtype.kind == "U":
         return [str(row).rstrip() for row in value.ravel()]
     entries = value.ravel() if isinstance(value, np.ndarray) else value
-    return [" ".join(map(str, np.ravel(entry))) for entry in entries]
+    # `{labels}` for `labels` is an easy slip in MATLAB.
+    if len(entries) == 1 and isinstance(entries[0], np.ndarray) and entries[0].dtype == object:
+        return texts(entries[0])
+    return [" ".join(map(_text, np.ravel(entry))) for entry in entries]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return " ".join(texts(value))
+    return f"{value:.15g}" if isinstance(value, np.floating) else str(value)

@@ -37,6 +37,10 @@ def write_mat(rec: Recording, path: Path) -> Setup:
     with replacing(path) as draft:
         if source and mat.is_hdf5(source):
             _edit_hdf5(shutil.copyfile(source, draft), changes, dropped)
+        elif source and mat.major_version(source) == 0:
+            # Version 4 has no cells for labels, so the file becomes version 7.
+            kept = {name: value for name, value in old.items() if name not in dropped}
+            draft.write_bytes(_spliced(None, kept | changes, set()))
         else:
             draft.write_bytes(_spliced(source, changes, dropped))
         if not _reads_back(draft, rec, setup):
@@ -77,7 +81,7 @@ def _changed_variables(rec: Recording, old: mat.Variables) -> mat.Variables:
     labels = list(rec.index.instance_labels)
     if ("labels" in old or any(labels)) and mat.texts(old.get("labels", ())) != labels:
         changes["labels"] = cell(labels)
-    implied = [moca.RATE] if set(moca.MARKERS) <= set(rec.marker_names) else []
+    implied = [moca.RATE] if moca.markers_among(rec.marker_names) else []
     if np.ravel(old.get("rate", implied)).tolist() != [rec.rate]:
         changes["rate"] = np.array([[rec.rate]], dtype=np.float64)
     return changes

@@ -1,17 +1,21 @@
 """What is particular to the MoCA dataset: its names, its folder layouts and its sync table."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from mocaviewer.errors import FileError
+from mocaviewer.io.listing import per_folder
 from mocaviewer.model import Camera
-from mocaviewer.video.suffixes import VIDEO_SUFFIXES
+from mocaviewer.video.suffixes import is_video_name
 
 MARKERS = ("SHOULDER", "ELBOW", "WRIST", "PALM", "IND", "LIT")
 RATE = 100.0
 FPS = 30.0
 CAMERA_NAMES = ("Lateral", "Egocentric", "Frontal")
+VIEWPOINTS = dict(zip(CAMERA_NAMES, ((-40, 18), (-180, 90), (0, 50)), strict=True))
+"""The azimuth and elevation, as MATLAB's `view` takes them, that match each camera."""
 SYNC_TABLE = "synch_index.csv"
 
 # Table 2 of the MoCA paper.
@@ -70,12 +74,21 @@ def in_words(action: str) -> str:
     return ACTION_WORDS.get(action) or SCENE_WORDS.get(action, action)
 
 
+def markers_among(names: Iterable[str]) -> list[str]:
+    """MoCA's markers as `names` spells them, in MoCA's order; none unless all six are there."""
+    spelled = {name.upper(): name for name in sorted(names, reverse=True)}
+    return [spelled[name] for name in MARKERS] if spelled.keys() >= set(MARKERS) else []
+
+
+@per_folder
+def _plain_names(folder: Path, names: list[str]) -> dict[str, str]:
+    return {name.lower().replace(" ", ""): name for name in names}
+
+
 def _child(folder: Path, *names: str) -> Path | None:
     """The entry with one of these names, whatever its case and spaces."""
-    try:
-        return next((p for p in folder.iterdir() if p.name.lower().replace(" ", "") in names), None)
-    except OSError:
-        return None
+    there = _plain_names(folder)
+    return next((folder / there[name] for name in names if name in there), None)
 
 
 def data_folder(recording: Path) -> Path | None:
@@ -92,16 +105,36 @@ def find_sync_table(recording: Path) -> Path | None:
     return None
 
 
+@per_folder
+def _views_in(folder: Path, names: list[str]) -> dict[Take, dict[int, Path]]:
+    views: dict[Take, dict[int, Path]] = {}
+    for name in sorted(filter(is_video_name, names), reverse=True):
+        stem, _, view = name.rpartition(".")[0].rpartition("_")
+        if view in ("0", "1", "2") and (take := take_of(stem)):
+            views.setdefault(take, {})[int(view)] = folder / name
+    return views
+
+
+@per_folder
+def _subfolders(folder: Path, names: list[str]) -> list[Path]:
+    others = (folder / name for name in sorted(names) if not is_video_name(name))
+    return [path for path in others if path.is_dir() and not path.is_symlink()]
+
+
+def _tree(folder: Path) -> list[Path]:
+    return [folder, *(each for subfolder in _subfolders(folder) for each in _tree(subfolder))]
+
+
 def find_videos(recording: Path) -> dict[int, Path]:
-    """The take's videos by view number, from the dataset's `video` folder or beside the recording."""
+    """The take's videos by view number, from beside the recording or the dataset's `video` folder."""
     take, data = take_of(recording.stem), data_folder(recording)
+    if take is None:
+        return {}
     videos = data and _child(data, "video", "videos")
-    found = {}
-    for path in sorted([*recording.parent.iterdir(), *(videos.rglob("*") if videos else ())], reverse=True):
-        stem, _, view = path.stem.rpartition("_")
-        if path.suffix.lower() in VIDEO_SUFFIXES and view in ("0", "1", "2") and take_of(stem) == take:
-            found[int(view)] = path
-    return dict(sorted(found.items())) if take else {}
+    found: dict[int, Path] = {}
+    for folder in (recording.parent, *(_tree(videos) if videos else ())):
+        found = _views_in(folder).get(take, {}) | found
+    return dict(sorted(found.items()))
 
 
 def find_cameras(recording: Path, rate: float) -> tuple[tuple[Camera, ...], tuple[str, ...]]:

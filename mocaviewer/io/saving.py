@@ -10,22 +10,31 @@ from pathlib import Path
 from typing import Any
 
 from mocaviewer.errors import FileError, InputError
-from mocaviewer.io import backups, sidecar
+from mocaviewer.io import backups, conflicts, sidecar
 from mocaviewer.io.dataset import absolute
+from mocaviewer.io.formats import refuse_recording
 from mocaviewer.io.loading import holds_own_index, open_recording
-from mocaviewer.model import Annotation, CutTier, EventTier, Recording, Setup
+from mocaviewer.model import Annotation, CutTier, EventTier, Recording, Revision, Setup
 
 CUT_SUFFIXES = (".csv", ".tsv", ".npy", ".json")
 SUFFIXES = (".mat", ".c3d", *CUT_SUFFIXES, ".eaf")
 _LOCK_PATIENCE = 10.0
 
+# The revisions that this process has taken each file through. A script may save again and again from
+# one loaded recording, and is in no conflict with itself.
+_own_revisions: dict[tuple[Path, str], list[Revision]] = {}
 
-def save(rec: Recording, path: Path | str | None = None, *, annotator: str = "") -> None:
+
+def save(
+    rec: Recording, path: Path | str | None = None, *, annotator: str | None = None, overwrite: bool = False
+) -> None:
     """Write `rec`; the format follows the suffix.
 
     To the recording's own path (the default), a `.mat` gets its `index` and `labels`, after its
     original has been kept; any other source is left alone and the work goes into the
-    `mocaviewer-annotations` folder. With `annotator`, only that person's file is written.
+    `mocaviewer-annotations` folder. With an `annotator`, by default the one `rec` was loaded as, only
+    that person's file is written. What another program has saved since `rec` was loaded is an error,
+    unless `overwrite`, which keeps a copy of it.
 
     To another path, `.mat` and `.c3d` hold the recording with its cuts, and `.csv`, `.tsv` (BIDS
     events), `.npy` and `.json` hold the cuts alone. `.eaf` (ELAN) holds every tier, with links to
@@ -36,8 +45,30 @@ def save(rec: Recording, path: Path | str | None = None, *, annotator: str = "")
     elif rec.path is None:
         raise InputError("this recording has no file yet; give a path to save it to")
     else:
+        loaded_as = rec.revision.annotator if rec.revision else ""
         with locked(rec.path):
-            save_in_place(rec, rec.path, annotator)
+            _save_unless_changed(rec, rec.path, loaded_as if annotator is None else annotator, overwrite)
+
+
+def _save_unless_changed(rec: Recording, source: Path, annotator: str, overwrite: bool) -> None:
+    # So that a damaged annotation file is told as such, not as a conflict.
+    sidecar.read_work(sidecar.work_path(source, annotator), source)
+    known = _own_revisions.get((source, annotator), [])
+    if rec.revision is None or rec.revision.annotator != annotator:
+        # These files were never read, so they may hold anyone's work.
+        if sidecar.revision_of(source, annotator) not in known[-1:]:
+            conflicts.keep_replaced(source, annotator)
+            known = []
+    else:
+        known = known if rec.revision in known else [rec.revision]
+        if conflicts.changed_elsewhere(source, known[-1], rec):
+            if not overwrite:
+                advice = "load it again, or save with overwrite=True"
+                raise conflicts.Conflict(source, f"was changed since it was loaded; {advice}")
+            conflicts.keep_replaced(source, annotator)
+    save_in_place(rec, source, annotator)
+    saved = replace(sidecar.revision_of(source, annotator), index=rec.index)
+    _own_revisions[source, annotator] = [*known, saved]
 
 
 def is_source(rec: Recording, path: Path | str) -> bool:
@@ -82,9 +113,11 @@ def remember_reading(rec: Recording, source: Path) -> None:
     """Store the rate, unit and up axis that a person gave, and nothing else of `rec`."""
     path = sidecar.work_path(source)
     with locked(source):
-        annotation, setup = sidecar.read_work(path, source) or (rec.annotation, Setup())
-        setup = replace(setup, rate=rec.setup.rate, units=rec.setup.units, up=rec.setup.up)
-        sidecar.write_work(path, (annotation, setup), source)
+        reading: dict[str, Any] = {"rate": rec.setup.rate, "units": rec.setup.units, "up": rec.setup.up}
+        work = sidecar.read_work(path, source)
+        # Not `rec`'s annotation, which may be one annotator's own.
+        annotation, setup = work or (open_recording(source, **reading).recording.annotation, Setup())
+        sidecar.write_work(path, (annotation, replace(setup, **reading)), source)
 
 
 def save_cameras(rec: Recording, annotator: str = "") -> None:
@@ -154,6 +187,7 @@ def save_copy(rec: Recording, path: Path, note: Callable[[str], object] = warnin
     if suffix in CUT_SUFFIXES:
         from mocaviewer.io.cut_files import write_cuts
 
+        refuse_recording(path)
         write_cuts(rec, path)
         return rec.setup
     work_path = sidecar.work_path(path)
@@ -164,6 +198,7 @@ def save_copy(rec: Recording, path: Path, note: Callable[[str], object] = warnin
     else:
         from mocaviewer.io.c3d_writer import write_c3d
 
+        backups.keep_original(path)
         write_c3d(rec, path)
         copied = rec.path is not None and rec.path.suffix.lower() == ".c3d"
         setup = rec.setup if copied else replace(rec.setup, rate=None, units=None, up=None)

@@ -4,9 +4,11 @@ The annotation file's fields are those of `Annotation` and `Setup`. Renaming or 
 changes the format: raise `VERSION` and migrate in `read_work`.
 """
 
+import hashlib
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -16,7 +18,7 @@ import msgspec
 
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io.atomic import write_atomically
-from mocaviewer.model import Annotation, Setup
+from mocaviewer.model import Annotation, Revision, Setup
 
 FOLDER = "mocaviewer-annotations"
 FORMAT = "mocaviewer-annotation"
@@ -97,6 +99,17 @@ def write_work(path: Path, work: Work, recording: Path) -> None:
     # Scripts put numpy scalars into tiers.
     encoded = msgspec.json.encode(stored, order="deterministic", enc_hook=lambda value: value.item())
     write_atomically(path, msgspec.json.format(encoded, indent=1) + b"\n")
+
+
+def revision_of(recording: Path, annotator: str = "") -> Revision:
+    """The recording's files as they are now."""
+    stamp, digest = tuple[int, ...](), b""
+    with suppress(OSError):
+        status = recording.stat()
+        stamp = status.st_mtime_ns, status.st_size, status.st_ino
+    with suppress(OSError):
+        digest = hashlib.sha256(work_path(recording, annotator).read_bytes()).digest()
+    return Revision(annotator, stamp, digest)
 
 
 def set_aside(path: Path) -> Path:

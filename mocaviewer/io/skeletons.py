@@ -31,14 +31,14 @@ class _Definition(msgspec.Struct):
     version: int = _VERSION
 
 
-def definitions() -> list[Skeleton]:
-    """The user's definitions, then the built-in ones. A damaged or newer file is passed over."""
-    return [*_own(), *_built_in()]
-
-
 def recognise(marker_names: Sequence[str]) -> Skeleton:
     """The best-fitting definition for each subject, in the recording's own names; else no bones."""
-    own, subjects = _own(), dict[str, dict[str, str]]()
+    return _recognise(tuple(marker_names), _own())
+
+
+@lru_cache(maxsize=32)
+def _recognise(marker_names: tuple[str, ...], own: tuple[Skeleton, ...]) -> Skeleton:
+    subjects: dict[str, dict[str, str]] = {}
     for name in marker_names:
         subject, _, marker = name.rpartition(":")
         subjects.setdefault(subject, {})[marker] = name
@@ -88,16 +88,17 @@ def _path_for(name: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def _own() -> list[Skeleton]:
-    return list(_read_folder(user_folder("config") / "skeletons").values())
+def _own() -> tuple[Skeleton, ...]:
+    return tuple(_read_folder(user_folder("config") / "skeletons").values())
 
 
 @cache
-def _built_in() -> list[Skeleton]:
+def built_in() -> list[Skeleton]:
     return list(_read_folder(RESOURCES / "skeletons").values())
 
 
 def _read_folder(folder: Path) -> dict[Path, Skeleton]:
+    """A damaged or newer file is passed over."""
     found = {}
     for file in sorted(folder.glob("*.toml")):
         try:
@@ -110,14 +111,14 @@ def _read_folder(folder: Path) -> dict[Path, Skeleton]:
     return found
 
 
-def _fit_subject(markers: dict[str, str], own: list[Skeleton]) -> Skeleton | None:
+def _fit_subject(markers: dict[str, str], own: Sequence[Skeleton]) -> Skeleton | None:
     # Motive and Qualisys join the subject to the marker with an underscore.
     unprefixed = {marker.partition("_")[2]: name for marker, name in markers.items() if "_" in marker}
-    every = [*own, *_built_in()]
+    every = [*own, *built_in()]
     return _best(own, markers, at_least=1) or _best(every, markers) or _best(every, unprefixed)
 
 
-def _best(candidates: list[Skeleton], markers: dict[str, str], at_least: float = 0.6) -> Skeleton | None:
+def _best(candidates: Sequence[Skeleton], markers: dict[str, str], at_least: float = 0.6) -> Skeleton | None:
     """The definition that joins most markers, of those with a good share of their bones present."""
     by_key = {_key(marker): name for marker, name in reversed(markers.items())}
 

@@ -4,6 +4,7 @@ from mocaviewer.model.annotation import Annotation, Event, EventTier, Interval, 
 from mocaviewer.model.arrays import Floats, Image, Ints
 from mocaviewer.model.cuts import INDEX_TIER, CutTier, Instance
 from mocaviewer.model.recording import Channel, Recording
+from mocaviewer.model.revision import Revision
 from mocaviewer.model.setup import Calibration, Camera, Cleanup, Setup
 from mocaviewer.model.skeleton import Skeleton
 from mocaviewer.model.timemap import TimeMap
@@ -25,6 +26,7 @@ __all__ = [
     "IntervalTier",
     "Ints",
     "Recording",
+    "Revision",
     "Setup",
     "Skeleton",
     "TimeMap",

@@ -12,6 +12,7 @@ from mocaviewer.errors import InputError
 from mocaviewer.model.annotation import Annotation, Event, Tier
 from mocaviewer.model.arrays import Floats, Ints
 from mocaviewer.model.cuts import CutTier, Instance
+from mocaviewer.model.revision import Revision
 from mocaviewer.model.setup import MAX_CAMERAS, Camera, Setup
 from mocaviewer.model.skeleton import Skeleton
 
@@ -47,6 +48,8 @@ class Recording:
         What the source and its dataset provide, before any choice in `setup`.
     notes
         What a person should know about the file, such as that it is truncated.
+    revision
+        The state of its files when they were read, so that saving can tell if someone changed them.
     """
 
     positions: Floats
@@ -61,6 +64,7 @@ class Recording:
     found_cameras: tuple[Camera, ...] = ()
     found_skeleton: Skeleton = Skeleton()  # noqa: RUF009
     notes: tuple[str, ...] = ()
+    revision: Revision | None = None
 
     def __post_init__(self) -> None:
         positions = np.asarray(self.positions)
@@ -75,6 +79,8 @@ class Recording:
             raise InputError(
                 f"positions must have shape (samples, {len(self.marker_names)}, 3), not {positions.shape}"
             )
+        if len(set(self.marker_names)) < len(self.marker_names):
+            raise InputError("the markers must have distinct names")
         if not 0 < self.rate < np.inf:
             raise InputError(f"the rate must be a positive number, not {self.rate}")
         if self.index.cuts and self.index.cuts[-1] >= len(positions):
@@ -150,20 +156,30 @@ class Recording:
 
     def has_markers_of(self, other: "Recording") -> bool:
         """Whether both hold the same markers with the same values, in whatever order."""
-        return sorted(self.marker_names) == sorted(other.marker_names) and all(
-            np.array_equal(self.marker(name), other.marker(name), equal_nan=True)
-            for name in self.marker_names
-        )
+        if sorted(self.marker_names) != sorted(other.marker_names) or self.sample_count != other.sample_count:
+            return False
+        mine, theirs = self.positions, other.positions
+        if self.marker_names != other.marker_names:
+            theirs = theirs.take([other.marker_column(name) for name in self.marker_names], axis=1)
+        differing = mine != theirs
+        return bool(np.isnan(mine[differing]).all() and np.isnan(theirs[differing]).all())
+
+    def checked_samples(self, given: ArrayLike, what: str) -> Ints:
+        """`given` as distinct samples of this recording, in order. `what` names them in the error."""
+        samples = np.asarray(given).ravel()
+        must = f"{what} must be whole samples from 0 to {self.sample_count - 1}"
+        # A mask would otherwise pass for samples 0 and 1.
+        if samples.size and samples.dtype.kind not in "fiu":
+            raise InputError(f"{must}, not {type(samples.tolist()[0]).__name__} values")
+        samples = samples.astype(np.float64)
+        wrong = samples[(samples != np.round(samples)) | (samples < 0) | (samples >= self.sample_count)]
+        if len(wrong):
+            raise InputError(f"{must}, not {wrong[0]:g}")
+        return np.unique(samples.astype(np.int64))
 
     def with_cuts(self, cuts: ArrayLike) -> Self:
         """Replace the cuts, given in any order. Labels follow by greatest overlap."""
-        samples = np.asarray(cuts, dtype=np.float64).ravel()
-        wrong = samples[(samples != np.round(samples)) | (samples < 0) | (samples >= self.sample_count)]
-        if len(wrong):
-            raise InputError(
-                f"cuts must be whole samples from 0 to {self.sample_count - 1}, not {wrong[0]:g}"
-            )
-        return self.with_tier(self.index.with_cuts(samples.astype(np.int64).tolist()))
+        return self.with_tier(self.index.with_cuts(self.checked_samples(cuts, "cuts").tolist()))
 
     def with_labels(self, labels: Sequence[str]) -> Self:
         """Replace the labels, one per instance."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mocaviewer.errors import InputError
 from mocaviewer.model import Ints, Recording
 from mocaviewer.segmentation.conventions import Verdicts
 from mocaviewer.segmentation.like import propose_like
@@ -65,11 +64,7 @@ def propose_cuts(
 
 
 def _samples(given: Iterable[int] | None, rec: Recording, what: str) -> Ints:
-    samples = np.fromiter(() if given is None else given, dtype=np.float64)
-    wrong = samples[(samples != np.round(samples)) | (samples < 0) | (samples >= rec.sample_count)]
-    if len(wrong):
-        raise InputError(f"{what} must be whole samples from 0 to {rec.sample_count - 1}, not {wrong[0]:g}")
-    return np.unique(samples.astype(np.int64))
+    return rec.checked_samples([] if given is None else list(given), what)
 
 
 def _respecting(proposal: Proposal, verdicts: Verdicts) -> Proposal:

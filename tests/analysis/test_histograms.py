@@ -7,8 +7,7 @@ from mocaviewer.analysis.histograms import (
     centred,
     common_extent,
     histogram,
-    position_histogram,
-    velocity_histogram,
+    velocities,
 )
 from mocaviewer.errors import InputError
 
@@ -29,19 +28,19 @@ def test_a_marker_never_seen_has_an_empty_cube():
     positions = np.random.default_rng(0).normal(size=(20, 2, 3))
     positions[:, 1] = np.nan
     extent = common_extent([centred(positions)])
-    assert position_histogram(positions, extent).sum(axis=(1, 2, 3)) == pytest.approx([1, 0])
+    assert histogram(centred(positions), extent).sum(axis=(1, 2, 3)) == pytest.approx([1, 0])
 
 
 def test_the_place_of_a_movement_does_not_matter():
     positions = np.random.default_rng(0).normal(size=(40, 3))
-    assert np.array_equal(position_histogram(positions, 2), position_histogram(positions + 500, 2))
+    assert np.array_equal(histogram(centred(positions), 2), histogram(centred(positions + 500), 2))
 
 
 def test_velocity_is_per_second():
     positions = np.outer(np.arange(10), [1.0, 0, 0])
-    assert velocity_histogram(positions, 100, 120, bins=3)[2, 1, 1] == 1
-    assert velocity_histogram(positions, 10, 120, bins=3)[1, 1, 1] == 1
-    assert velocity_histogram(positions[:1], 100, 120).sum() == 0
+    assert histogram(velocities(positions, 100), 120, bins=3)[2, 1, 1] == 1
+    assert histogram(velocities(positions, 10), 120, bins=3)[1, 1, 1] == 1
+    assert histogram(velocities(positions[:1], 100), 120).sum() == 0
 
 
 def test_an_empty_extent_is_refused():

@@ -6,9 +6,10 @@ import pytest
 
 import mocaviewer as mv
 from mocaviewer.editing.autosave import left_behind
-from mocaviewer.editing.document import Conflict, Document
+from mocaviewer.editing.document import Document
 from mocaviewer.errors import FileError
 from mocaviewer.io import sidecar
+from mocaviewer.io.conflicts import Conflict
 from tests.recordings import snapshot, stored_index, variable_bytes, write_moca
 
 

@@ -1,14 +1,14 @@
 import pytest
 
 from mocaviewer.io.moca import MARKERS
-from mocaviewer.io.skeletons import definitions, recognise, save_definition
+from mocaviewer.io.skeletons import built_in, recognise, save_definition
 from mocaviewer.locations import RESOURCES
 from mocaviewer.model import Skeleton
 
 
 def test_every_built_in_definition_is_recognised_from_its_own_names():
-    assert len(definitions()) == len(list((RESOURCES / "skeletons").iterdir()))
-    for definition in definitions():
+    assert len(built_in()) == len(list((RESOURCES / "skeletons").iterdir()))
+    for definition in built_in():
         found = recognise(sorted({end.split("|")[0] for bone in definition.bones for end in bone}))
         assert found.name == definition.name
         assert found.lead

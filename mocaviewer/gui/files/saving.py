@@ -3,12 +3,13 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from mocaviewer.editing.document import Conflict, Document
+from mocaviewer.editing.document import Document
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.gui import dialogs
 from mocaviewer.gui.files import opening
 from mocaviewer.gui.widgets import counted
 from mocaviewer.io import backups, saving, sidecar
+from mocaviewer.io.conflicts import Conflict
 from mocaviewer.io.loading import holds_own_index
 from mocaviewer.model import Annotation
 from mocaviewer.model.tiers import kind_of, size_of
