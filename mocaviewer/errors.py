@@ -1,5 +1,7 @@
 """Errors whose message is written for the person using the product."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -24,3 +26,24 @@ class FileError(MocaviewerError):
 
 class Cancelled(MocaviewerError):
     """Raised by a progress callback to stop long work."""
+
+
+def naming(error: Exception, path: Path) -> FileError:
+    """`error` with a file in its message: its own if it has one, else `path`."""
+    if isinstance(error, OSError):
+        return FileError(error.filename or path, f"cannot be used: {error.strerror or error}")
+    return error if isinstance(error, FileError) else FileError(path, str(error))
+
+
+def existing(path: Path) -> FileError:
+    return FileError(path, "exists; choose another name, or replace it with --overwrite")
+
+
+@contextmanager
+def needing_qt(what: str) -> Iterator[None]:
+    """Around an import of `gui`, which fails where Qt's system libraries are missing."""
+    try:
+        yield
+    except ImportError as error:
+        advice = "`mocaviewer doctor` says what to install"
+        raise InputError(f"{what} cannot be drawn without Qt ({error}); {advice}") from error

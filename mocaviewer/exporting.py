@@ -8,7 +8,7 @@ from mocaviewer.analysis.export.batch import Export, Report
 from mocaviewer.analysis.export.kinds import Options, choose
 from mocaviewer.analysis.export.planners import PLANNERS
 from mocaviewer.analysis.export.source import Planner
-from mocaviewer.errors import FileError, InputError
+from mocaviewer.errors import InputError, existing, needing_qt
 from mocaviewer.io.dataset import absolute, find_recordings
 from mocaviewer.io.loading import load
 from mocaviewer.model import Recording
@@ -64,15 +64,13 @@ def export(
     if not many and not report.written:
         if report.errors:
             raise report.errors[0]
-        raise FileError(report.kept[0], "exists; overwrite it (--overwrite) or choose another name")
+        raise existing(report.kept[0])
     return report
 
 
 def _planner(kind: str) -> Planner:
     if kind in PLANNERS:
         return PLANNERS[kind]
-    try:
+    with needing_qt("the view and the plots"):
         from mocaviewer.gui.exporting.planners import planner
-    except ImportError as error:
-        raise InputError(f"Qt cannot start ({error}); `mocaviewer doctor` says what to install") from error
     return planner(kind)

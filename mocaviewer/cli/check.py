@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from mocaviewer.cli.folders import for_each_recording
 from mocaviewer.cli.options import add_recording_options, load_recording
-from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
-from mocaviewer.errors import MocaviewerError
+from mocaviewer.cli.output import add_json_option, print_json, print_table
 
 _COLUMNS = ("recording", "instance", "sample", "kind", "message")
 
@@ -18,27 +18,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mocaviewer.io.dataset import find_recordings
-    from mocaviewer.segmentation import check
-
-    entries, progress = find_recordings(args.path), terminal_progress("checking")
-    findings: list[dict[str, Any]] = []
-    errors, instances = [], 0
-    for done, entry in enumerate(entries, 1):
-        try:
-            rec = load_recording(args, entry.path)
-        except (MocaviewerError, OSError) as error:
-            if not args.path.is_dir():
-                raise
-            warn(error)
-            errors.append({"path": entry.path, "message": str(error)})
-        else:
-            instances += rec.index.instance_count
-            for instance, sample, kind, message in check(rec):
-                row = (rec.name, instance + 1, sample + 1, kind, message)
-                findings.append(dict(zip(_COLUMNS, row, strict=True)) | {"path": entry.path})
-        progress(done / len(entries))
-    recordings = len(entries) - len(errors)
+    checked, errors = for_each_recording(args.path, "checking", lambda entry, _: _check(args, entry.path))
+    findings = [finding for _, found in checked for finding in found]
+    recordings, instances = len(checked), sum(count for count, _ in checked)
     if args.json:
         print_json({"findings": findings, "recordings": recordings, "instances": instances, "errors": errors})
     else:
@@ -46,3 +28,12 @@ def run(args: argparse.Namespace) -> int:
             print_table(_COLUMNS, ([finding[column] for column in _COLUMNS] for finding in findings))
         print(f"Recordings: {recordings}. Instances: {instances}. Findings: {len(findings) or 'none'}.")
     return 1 if errors else 0
+
+
+def _check(args: argparse.Namespace, path: Path) -> tuple[int, list[dict[str, Any]]]:
+    """The recording's number of instances, and its findings."""
+    from mocaviewer.segmentation import check
+
+    rec = load_recording(args, path)
+    rows = ((rec.name, instance + 1, sample + 1, *rest) for instance, sample, *rest in check(rec))
+    return rec.index.instance_count, [dict(zip(_COLUMNS, row, strict=True), path=path) for row in rows]

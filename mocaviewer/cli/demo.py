@@ -12,9 +12,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mocaviewer.demo import write_demo
+    from mocaviewer.demo import default_folder, write_demo
     from mocaviewer.demo.takes import TAKES
-    from mocaviewer.locations import user_folder
 
     progress = terminal_progress("Generating the demo")
     if args.write and not args.screenshot:
@@ -25,5 +24,5 @@ def run(args: argparse.Namespace) -> None:
     from mocaviewer.cli.view import require_display, show
 
     require_display(args.screenshot)
-    folder = write_demo(args.write or user_folder("data") / "synthetic-demo", progress=progress)
+    folder = write_demo(args.write or default_folder(), progress=progress)
     show(folder, screenshot=args.screenshot, first=folder / TAKES[0].mat_path)

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mocaviewer.cli.options import add_overwrite_option, refuse_existing
 from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
-from mocaviewer.errors import FileError, InputError
+from mocaviewer.errors import FileError, InputError, needing_qt
 
 if TYPE_CHECKING:
     from mocaviewer.experiment import Design
@@ -41,29 +42,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
         each.add_argument("--participant", required=True, metavar="ID", help="letters, digits, _ or -")
     for each in (running, timing):
         each.add_argument("--display", type=int, default=1, metavar="N", help="which display, from 1")
+    for each in (design, results):
+        add_overwrite_option(each)
     for each in (plan, results, timing):
         add_json_option(each)
-    design.add_argument("--output", type=Path, required=True, metavar="OUT.toml", help="a new file")
-    running.add_argument("--output", type=Path, metavar="DIR", help="the folder of results (DESIGN-results)")
+    design.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT.toml", help="the file to write"
+    )
+    running.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="the folder of results (DESIGN-results)"
+    )
     results.add_argument(
         "paths", type=Path, nargs="+", metavar="PATH", help="a folder of results, or runs in it"
     )
     results.add_argument(
-        "--output", type=Path, metavar="OUT.csv", help="also write all trials as one new table"
+        "-o", "--output", type=Path, metavar="OUT.csv", help="also write all trials as one table"
     )
     export.add_argument("--participant", action="append", required=True, metavar="ID", help="may be repeated")
-    export.add_argument("--output", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+    export.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="a new or empty folder"
+    )
     export.add_argument("--whole-trials", action="store_true", help="a movie per trial, not per instance")
     timing.add_argument("--seconds", type=float, default=20.0, help="how long to measure (20)")
 
 
 def run(args: argparse.Namespace) -> int | None:
-    try:
+    with needing_qt("stimuli"):
         status: int | None = args.step(args)
-    except ImportError as error:
-        raise InputError(
-            f"stimuli cannot be drawn ({error}); `mocaviewer doctor` says what to install"
-        ) from error
     return status
 
 
@@ -93,17 +98,12 @@ def _is_design(source: Path) -> bool:
     return source.suffix.lower() == ".toml"
 
 
-def _refuse_existing(path: Path) -> None:
-    if path.exists():
-        raise FileError(path, "exists already; choose another name or remove it")
-
-
 def _design(args: argparse.Namespace) -> None:
     from mocaviewer.experiment import load_pool, make_plan, write_design
 
     if not _is_design(args.output):
         raise FileError(args.output, "a design's name ends in .toml")
-    _refuse_existing(args.output)
+    refuse_existing(args, args.output)
     pool = load_pool(_chosen_design(args), terminal_progress("reading"))
     plan = make_plan(pool, "1")
     write_design(pool.design, args.output)
@@ -158,7 +158,7 @@ def _results(args: argparse.Namespace) -> None:
     designs = {path for path in args.paths if _is_design(path) and results_folder(path).is_dir()}
     runs = read_runs(results_folder(path) if path in designs else path for path in args.paths)
     if args.output:
-        _refuse_existing(args.output)
+        refuse_existing(args, args.output)
         export_trials(args.output, runs)
     results = analyse(runs)
     for note in results.notes:

@@ -1,10 +1,14 @@
 """`mocaviewer export`: cuts, instances, clips, frames and pictures, for a recording or a folder."""
 
 import argparse
-import re
 from pathlib import Path
 
-from mocaviewer.cli.options import add_recording_options, recording_options
+from mocaviewer.cli.options import (
+    add_overwrite_option,
+    add_recording_options,
+    recording_options,
+    sample_range,
+)
 from mocaviewer.cli.output import add_json_option, print_json, terminal_progress, warn
 
 _KINDS = {
@@ -18,17 +22,11 @@ _KINDS = {
 }
 
 
-def _sample_range(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"\s*([1-9]\d*)\s*[-–:,]\s*(\d+)\s*", text)):
-        raise argparse.ArgumentTypeError(f'"{text}" is not two samples counted from 1, such as 868-932')
-    return int(match[1]) - 1, int(match[2]) - 1
-
-
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="a recording or a folder; never changed")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a file or a folder")
     parser.add_argument("--format", metavar="SUFFIX", help="the format, when OUT is a folder")
-    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    add_overwrite_option(parser)
     add_json_option(parser)
     kinds = parser.add_argument_group(
         "what to write",
@@ -47,7 +45,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="take the cuts from this file, or a folder of them",
     )
     add("--tier", default="", metavar="NAME", help="use this tier of cuts or intervals, not the index")
-    add("--samples", type=_sample_range, metavar="A-B", help="only this range, and the instances inside it")
+    add(
+        "--samples",
+        "--range",
+        type=sample_range,
+        metavar="FIRST-LAST",
+        help="only this range, and the instances inside it",
+    )
     add("--fill-gaps", type=float, metavar="SECONDS", help="fill gaps up to this long by cubic spline")
     add("--remove-marker", action="append", default=[], metavar="NAME", help="leave out a marker or a body")
     add("--camera", action="append", default=[], metavar="NAME", help="only this camera; may be repeated")
@@ -84,8 +88,7 @@ def run(args: argparse.Namespace) -> int:
     if not (report.written or kept or report.errors):
         warn(f"{args.path}: no recording has anything to export")
     if args.json:
-        errors = [{"path": error.path, "message": str(error)} for error in report.errors]
-        print_json({"written": report.written, "kept": kept, "errors": errors, "notes": report.notes})
+        print_json({"written": report.written, "kept": kept, "errors": report.errors, "notes": report.notes})
     elif len(report.written) == 1:
         print(f"Wrote {report.written[0]}")
     elif report.written:

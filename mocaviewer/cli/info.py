@@ -5,11 +5,13 @@ from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
+from mocaviewer.cli.folders import for_each_recording
 from mocaviewer.cli.options import add_recording_options, load_recording
-from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
-from mocaviewer.errors import MocaviewerError
+from mocaviewer.cli.output import add_json_option, print_json, print_table
+from mocaviewer.progress import Progress
 
 if TYPE_CHECKING:
+    from mocaviewer.io.dataset import Entry
     from mocaviewer.model import Recording
 
 
@@ -56,8 +58,9 @@ def _facts(rec: "Recording") -> dict[str, Any]:
 
 
 def _print_facts(facts: dict[str, Any]) -> None:
+    name, action = facts["recording"], facts["action"]
     lines = [
-        ("recording", f"{facts['recording']} ({facts['action']})"),
+        ("recording", name if action == name.lower() else f"{name} ({action})"),
         ("samples", f"{facts['samples']} at {facts['rate']:g} Hz, {facts['duration']:.2f} s"),
         ("markers", ", ".join(facts["markers"]) or "none"),
         ("missing", ", ".join(f"{name} {count}" for name, count in facts["missing"].items())),
@@ -72,25 +75,18 @@ def _print_facts(facts: dict[str, Any]) -> None:
         ),
         ("tiers", ", ".join(facts["tiers"])),
     ]
-    for name, text in lines:
+    for title, text in lines:
         if text:
-            print(fill(text, 100, initial_indent=f"{name:11}", subsequent_indent=" " * 11))
+            print(fill(text, 100, initial_indent=f"{title:11}", subsequent_indent=" " * 11))
     for camera in facts["cameras"]:
         print(f"{'video':11}{camera['name']}, from {camera['offset']:.2f} s: {camera['video']}")
 
 
 def _list_folder(args: argparse.Namespace) -> int:
-    from mocaviewer.io.dataset import find_recordings
+    def describe(entry: "Entry", _: Progress) -> dict[str, Any]:
+        return _facts(load_recording(args, entry.path)) | {"group": entry.group}
 
-    entries, progress = find_recordings(args.path, lone_videos=True), terminal_progress("reading")
-    listed, errors = [], []
-    for done, entry in enumerate(entries, 1):
-        try:
-            listed.append(_facts(load_recording(args, entry.path)) | {"group": entry.group})
-        except (MocaviewerError, OSError) as error:
-            warn(error)
-            errors.append({"path": entry.path, "message": str(error)})
-        progress(done / len(entries))
+    listed, errors = for_each_recording(args.path, "reading", describe, lone_videos=True)
     if args.json:
         print_json({"recordings": listed, "errors": errors})
     else:

@@ -1,13 +1,16 @@
 """The `mocaviewer` command. Only the chosen command's module is imported, so `--help` is instant."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from mocaviewer import __version__
-from mocaviewer.errors import MocaviewerError
+from mocaviewer.cli.output import warn
+from mocaviewer.errors import MocaviewerError, naming
 
 # Each is a module here with `configure(parser)` and `run(args)`, which may return an exit status.
 COMMANDS = {
@@ -42,8 +45,14 @@ def _overview() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has a code page that lacks most scripts.
+        sys.stdout.reconfigure(errors="backslashreplace")
     if words[:1] in (["-h"], ["--help"], ["--version"]):
         _overview().parse_args(words[:1])
+    if words and words[0] not in COMMANDS and words[0].isalpha() and not Path(words[0]).exists():
+        warn(f"{words[0]}: no such command, file or folder; `mocaviewer --help` lists the commands")
+        return 1
     name = words.pop(0) if words and words[0] in COMMANDS else "view"
     command = import_module(f"mocaviewer.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"mocaviewer {name}", description=COMMANDS[name])
@@ -55,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (MocaviewerError, OSError) as error:
-        print(f"mocaviewer: {error}", file=sys.stderr)
+        warn(naming(error, error.filename) if isinstance(error, OSError) and error.filename else error)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -1,10 +1,12 @@
-"""Options shared by the commands that read recordings."""
+"""Options shared by the commands that read recordings or write files."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mocaviewer.cli.output import warn
+from mocaviewer.errors import existing
 
 if TYPE_CHECKING:
     from mocaviewer.model import Recording
@@ -13,13 +15,31 @@ if TYPE_CHECKING:
 def add_recording_options(parser: argparse.ArgumentParser, *, videos: bool = True) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument("--rate", type=float, metavar="HZ", help="samples per second, if the file lacks it")
-    group.add_argument("--units", help="unit of the positions (mm, cm, m, in), if the file lacks it")
+    group.add_argument("--units", help="unit of the positions (mm, cm, dm, m, in, ft), if the file lacks it")
     group.add_argument("--up", type=str.lower, choices=["x", "y", "z"], help="the file's vertical axis")
     group.add_argument("--annotator", default="", metavar="NAME", help="use this person's annotation")
     if videos:
         group.add_argument(
             "--video", action="append", type=Path, metavar="FILE", help="attach a video; may be repeated"
         )
+
+
+def add_overwrite_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="replace output files that exist")
+
+
+def refuse_existing(args: argparse.Namespace, *outputs: Path | None) -> None:
+    for path in outputs:
+        if path and path.is_file() and not args.overwrite:
+            raise existing(path)
+
+
+def sample_range(text: str) -> tuple[int, int]:
+    """A first and a last sample, typed from 1 and returned from 0."""
+    match = re.fullmatch(r"\s*(\d+)\s*[-–:,]\s*(\d+)\s*", text)
+    if not match or not 1 <= int(match[1]) < int(match[2]):
+        raise argparse.ArgumentTypeError(f'"{text}" is not a first and a last sample from 1, such as 868-932')
+    return int(match[1]) - 1, int(match[2]) - 1
 
 
 def recording_options(args: argparse.Namespace) -> dict[str, Any]:

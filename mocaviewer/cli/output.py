@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from mocaviewer.errors import FileError
 from mocaviewer.progress import Progress, no_progress
 
 
@@ -14,13 +15,19 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
 
 
 def print_json(result: Any) -> None:
-    """Print dictionaries, dataclasses, paths and numpy values. NaN becomes null."""
+    """Print dictionaries, dataclasses, paths, file errors and numpy values. NaN becomes null."""
     import msgspec
 
-    encoded = msgspec.json.encode(result, enc_hook=lambda v: str(v) if isinstance(v, Path) else v.tolist())
+    encoded = msgspec.json.encode(result, enc_hook=_plain)
     sys.stdout.flush()
     sys.stdout.buffer.write(encoded + b"\n")
     sys.stdout.buffer.flush()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, FileError):
+        return {"path": value.path, "message": str(value)}
+    return str(value) if isinstance(value, Path) else value.tolist()
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

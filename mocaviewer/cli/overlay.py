@@ -5,7 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mocaviewer.cli.options import add_recording_options, load_recording
+from mocaviewer.cli.options import (
+    add_overwrite_option,
+    add_recording_options,
+    load_recording,
+    refuse_existing,
+)
 from mocaviewer.cli.output import add_json_option, print_json, print_table, warn
 from mocaviewer.errors import FileError, InputError
 
@@ -34,8 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     saving.add_argument(
         "--save", action="store_true", help="keep the calibration and keypoints for the window"
     )
-    saving.add_argument("--output", type=Path, metavar="OUT.csv", help="write the distances")
-    saving.add_argument("--overwrite", action="store_true", help="let --output replace an existing file")
+    saving.add_argument("-o", "--output", type=Path, metavar="OUT.csv", help="write the distances")
+    add_overwrite_option(saving)
     add_json_option(parser)
     add_recording_options(parser)
 
@@ -44,8 +49,7 @@ def run(args: argparse.Namespace) -> None:
     from mocaviewer.analysis.overlay.distances import write_distances
     from mocaviewer.io.saving import save_cameras
 
-    if args.output and args.output.exists() and not args.overwrite:
-        raise FileError(args.output, "exists; use --overwrite to replace it")
+    refuse_existing(args, args.output)
     rec = _with_keypoints(args, _with_calibration(args, load_recording(args, args.path)))
     if not any(camera.calibration for camera in rec.cameras):
         raise FileError(

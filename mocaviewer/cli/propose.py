@@ -4,10 +4,11 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mocaviewer.cli.options import load_recording
-from mocaviewer.cli.output import print_json, print_table, terminal_progress, warn
+from mocaviewer.cli.folders import for_each_recording
+from mocaviewer.cli.options import load_recording, refuse_existing
+from mocaviewer.cli.output import print_json, print_table, terminal_progress
 from mocaviewer.cli.propose_options import SETTINGS, SIGNALS, add_propose_options
-from mocaviewer.errors import FileError, InputError, MocaviewerError
+from mocaviewer.errors import FileError, InputError
 
 if TYPE_CHECKING:
     from mocaviewer.model import Recording
@@ -39,22 +40,18 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run_on_folder(args: argparse.Namespace) -> int:
-    from mocaviewer.io.dataset import absolute, find_recordings
+    from mocaviewer.io.dataset import absolute
 
     if args.examples:
         raise InputError("--examples are samples of one recording; for a folder, use --like or --follow")
-    entries, progress = find_recordings(args.path), terminal_progress("proposing")
-    results, errors = [], []
-    for done, entry in enumerate(entries, 1):
-        output = args.output and args.output / entry.path.relative_to(absolute(args.path))
+
+    def handle(path: Path) -> dict[str, Any]:
+        output = args.output and args.output / path.relative_to(absolute(args.path))
         if output and output.suffix.lower() not in (".mat", ".c3d"):
             output = output.with_name(f"{output.name}.mat")
-        try:
-            results.append(_handle(args, entry.path, output))
-        except (MocaviewerError, OSError) as error:
-            warn(error)
-            errors.append({"path": entry.path, "message": str(error)})
-        progress(done / len(entries))
+        return _handle(args, path, output)
+
+    results, errors = for_each_recording(args.path, "proposing", lambda entry, _: handle(entry.path))
     if args.json:
         print_json({"recordings": results, "errors": errors})
     elif results:
@@ -67,8 +64,7 @@ def _run_on_folder(args: argparse.Namespace) -> int:
 
 
 def _handle(args: argparse.Namespace, path: Path, output: Path | None) -> dict[str, Any]:
-    if output and output.exists() and not output.is_dir() and not args.overwrite:
-        raise FileError(output, "exists; use --overwrite to replace it")
+    refuse_existing(args, output)
     rec = load_recording(args, path)
     watched = _watchable(rec)
     try:

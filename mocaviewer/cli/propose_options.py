@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from mocaviewer.cli.options import add_recording_options
+from mocaviewer.cli.options import add_overwrite_option, add_recording_options, sample_range
 from mocaviewer.cli.output import add_json_option
 
 SIGNALS = ("x", "y", "z", "speed")
@@ -14,7 +14,9 @@ SETTINGS = ("min_spacing", "prominence", "smoothing")
 def add_propose_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="a recording or a folder")
     parser.add_argument("--marker", help="the marker to watch (default: the lead marker)")
-    parser.add_argument("--range", type=_range, metavar="FIRST-LAST", help="propose in these samples only")
+    parser.add_argument(
+        "--range", "--samples", type=sample_range, metavar="FIRST-LAST", help="propose in these samples only"
+    )
     way = parser.add_argument_group(
         "how to cut (default: from the movement alone)"
     ).add_mutually_exclusive_group()
@@ -40,13 +42,13 @@ def add_propose_options(parser: argparse.ArgumentParser) -> None:
     saving = parser.add_argument_group("saving (cuts that are already there always stay)")
     where = saving.add_mutually_exclusive_group()
     where.add_argument(
-        "--output", type=Path, metavar="OUT", help="write to this file, or for a folder into this one"
+        "-o", "--output", type=Path, metavar="OUT", help="write to this file, or for a folder into this one"
     )
     where.add_argument("--save", action="store_true", help="add the cuts to the recording itself")
     saving.add_argument(
         "--choose", type=int, default=1, metavar="N", help="the proposal to save (default: 1)"
     )
-    saving.add_argument("--overwrite", action="store_true", help="let --output replace an existing file")
+    add_overwrite_option(saving)
     add_json_option(parser)
     add_recording_options(parser, videos=False)
 
@@ -56,12 +58,3 @@ def _samples(text: str) -> list[int]:
     if not all(word.isdecimal() and int(word) >= 1 for word in words):
         raise argparse.ArgumentTypeError(f'"{text}" is not a list of samples from 1, such as 868,932,986')
     return [int(word) - 1 for word in words]
-
-
-def _range(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d+)\s*[-:,]\s*(\d+)\s*", text)
-    if not match or not 1 <= int(match[1]) < int(match[2]):
-        raise argparse.ArgumentTypeError(
-            f'"{text}" is not a first and a last sample from 1, such as 800-1500'
-        )
-    return int(match[1]) - 1, int(match[2]) - 1

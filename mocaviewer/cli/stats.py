@@ -1,13 +1,17 @@
 """`mocaviewer stats`: the MoCA paper's tables and figures, for any folder of cut recordings."""
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mocaviewer.cli.options import add_recording_options, recording_options
+from mocaviewer.cli.options import (
+    add_overwrite_option,
+    add_recording_options,
+    recording_options,
+    refuse_existing,
+)
 from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
-from mocaviewer.errors import FileError, InputError
+from mocaviewer.errors import FileError, InputError, needing_qt
 
 if TYPE_CHECKING:
     from mocaviewer.analysis.statistics import Statistics
@@ -26,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--table", choices=_TABLES, help=papers)
     where = "save the table as .csv or its plot as .png or .svg; a folder gets them all"
     add("-o", "--output", type=Path, metavar="OUT", help=where)
-    add("--overwrite", action="store_true", help="replace files that exist")
+    add_overwrite_option(parser)
     add_json_option(parser)
     add_recording_options(parser, videos=False)
 
@@ -47,7 +51,9 @@ def run(args: argparse.Namespace) -> int:
         if path.suffix.lower() == ".csv":
             TABLES[name](stats).save(path)
         else:
-            _chart_saver()(stats, name, path)
+            with needing_qt("plots"):
+                from mocaviewer.gui.inspection.charts import save_chart
+            save_chart(stats, name, path)
     if args.json:
         print_json(_as_json(stats))
     else:
@@ -61,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _targets(args: argparse.Namespace) -> dict[Path, str]:
     """The table or plot for each file, all checked before any is written."""
-    from mocaviewer.io.formats import looks_like_recording
+    from mocaviewer.io.formats import refuse_recording
 
     output, suffix = args.output, "" if args.output.is_dir() else args.output.suffix.lower()
     if suffix not in ("", ".csv", ".png", ".svg"):
@@ -76,20 +82,10 @@ def _targets(args: argparse.Namespace) -> dict[Path, str]:
             for name in ([args.table] if args.table else _TABLES)
             for each in ((".csv", ".png", ".svg") if name in _CHARTED else (".csv",))
         }
-    for path in filter(Path.exists, targets):
-        if looks_like_recording(path):
-            raise FileError(path, "is a recording, which is never replaced")
-        if not args.overwrite:
-            raise FileError(path, "exists; add --overwrite to replace it")
+    for path in targets:
+        refuse_recording(path)
+        refuse_existing(args, path)
     return targets
-
-
-def _chart_saver() -> Callable[["Statistics", str, Path], None]:
-    try:
-        from mocaviewer.gui.inspection.charts import save_chart
-    except ImportError as error:
-        raise InputError(f"plots need Qt ({error}); `mocaviewer doctor` says what to install") from error
-    return save_chart
 
 
 def _as_json(stats: "Statistics") -> dict[str, Any]:
@@ -108,5 +104,5 @@ def _as_json(stats: "Statistics") -> dict[str, Any]:
         "markers": stats.markers,
         "rate": stats.rate,
         "velocity_unit": stats.velocity_unit,
-        "errors": [{"path": error.path, "message": str(error)} for error in stats.errors],
+        "errors": stats.errors,
     }

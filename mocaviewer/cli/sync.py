@@ -4,10 +4,16 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mocaviewer.cli.options import add_recording_options, load_recording
-from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
-from mocaviewer.errors import FileError, InputError, MocaviewerError
-from mocaviewer.progress import Progress, share_of
+from mocaviewer.cli.folders import for_each_recording
+from mocaviewer.cli.options import (
+    add_overwrite_option,
+    add_recording_options,
+    load_recording,
+    refuse_existing,
+)
+from mocaviewer.cli.output import add_json_option, print_json, print_table, warn
+from mocaviewer.errors import FileError, InputError
+from mocaviewer.progress import Progress
 
 if TYPE_CHECKING:
     from mocaviewer.analysis.sync.matching import Match
@@ -28,38 +34,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
     saving.add_argument(
         "--as-saved", action="store_true", help="write --table from the saved sync; match nothing"
     )
-    saving.add_argument("--overwrite", action="store_true", help="let --table replace an existing file")
+    add_overwrite_option(saving)
     add_json_option(parser)
     add_recording_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from mocaviewer.analysis.sync.published import export_sync_table
-    from mocaviewer.io.dataset import find_recordings
 
     _check(args)
-    entries, progress, folder = find_recordings(args.path), terminal_progress("matching"), args.path.is_dir()
-    results, errors, chosen = [], [], []
-    for done, entry in enumerate(entries):
-        try:
-            rec = load_recording(args, entry.path)
-            if not rec.cameras and not folder:
-                raise InputError("has no video; name one with --video")
-            if rec.cameras:
-                rec, result, camera = _handle(args, rec, share_of(progress, done, len(entries)))
-                results.append(result)
-                chosen.append((rec, camera))
-                errors += result["errors"]
-        except (MocaviewerError, OSError) as error:
-            named = FileError(entry.path, str(error)) if isinstance(error, InputError) else error
-            if not folder:
-                raise named from None
-            errors.append({"path": entry.path, "message": str(named)})
-    progress(1.0)
+    folder = args.path.is_dir()
+    handled, errors = for_each_recording(
+        args.path, "matching", lambda entry, progress: _handle(args, entry.path, progress)
+    )
+    results = [result for _, result, _ in filter(None, handled)]
+    chosen = [(rec, camera) for rec, _, camera in filter(None, handled)]
     if not results and not errors:
-        raise FileError(args.path, "no recording here has a video")
-    for failure in errors:
-        warn(failure["message"])
+        raise FileError(
+            args.path, "no recording here has a video" if folder else "has no video; name one with --video"
+        )
+    for failure in (each for result in results for each in result["errors"]):
+        warn(failure)
+        errors.append(failure)
     lost = export_sync_table(chosen, args.table) if args.table and chosen else []
     if args.json:
         cameras = [camera for result in results for camera in result["cameras"]]
@@ -77,19 +73,21 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError("--video belongs to one recording, not to a folder")
     if (args.camera or args.as_saved) and not args.table:
         raise InputError("--camera and --as-saved need --table")
-    if args.table and args.table.exists() and not args.overwrite:
-        raise FileError(args.table, "exists; use --overwrite to replace it")
+    refuse_existing(args, args.table)
 
 
 def _handle(
-    args: argparse.Namespace, rec: "Recording", progress: Progress
-) -> tuple["Recording", Result, int]:
-    """The recording with the sync that was found, what to print, and the camera for the table."""
+    args: argparse.Namespace, path: Path, progress: Progress
+) -> tuple["Recording", Result, int] | None:
+    """The recording with the sync that was found, what to print, and the camera for the table, if any."""
     from mocaviewer.analysis.sync.matching import match_cameras, trusted_timings
     from mocaviewer.analysis.sync.published import camera_named
     from mocaviewer.analysis.sync.timing import frame_times, retimed, share_a_clock
     from mocaviewer.io.saving import save_cameras
 
+    rec = load_recording(args, path)
+    if not rec.cameras:
+        return None
     wanted = camera_named(rec, args.camera) if args.camera else None
     matches, failures = ({}, {}) if args.as_saved else match_cameras(rec, progress)
     if failures and not matches:
@@ -104,8 +102,7 @@ def _handle(
         _described(rec, rec.cameras[k], match) | {"saved": args.save and synced.cameras[k] != rec.cameras[k]}
         for k, match in matches.items()
     ]
-    errors = [{"path": error.path, "message": str(error)} for error in failures.values()]
-    result = {"recording": rec.name, "path": rec.path, "cameras": cameras, "errors": errors}
+    result = {"recording": rec.name, "path": rec.path, "cameras": cameras, "errors": list(failures.values())}
     return synced, result, next(iter(timings), 0) if wanted is None else wanted
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mocaviewer.cli.options import add_recording_options, recording_options
-from mocaviewer.errors import FileError, InputError
+from mocaviewer.errors import FileError, InputError, needing_qt
 from mocaviewer.gui import display
 
 
@@ -34,10 +34,6 @@ def require_display(screenshot: Path | None) -> None:
 
 def show(path: Path | None, **options: Any) -> None:
     """`options` are those of `gui.launch.launch`."""
-    try:
+    with needing_qt("the window"):
         from mocaviewer.gui.launch import launch
-    except ImportError as error:
-        raise InputError(
-            f"the window cannot start ({error}); `mocaviewer doctor` says what to install"
-        ) from error
     launch(path, **options)

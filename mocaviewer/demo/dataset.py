@@ -13,6 +13,7 @@ from mocaviewer.io.atomic import write_atomically
 from mocaviewer.io.dataset import action_of
 from mocaviewer.io.mat_writer import write_mat
 from mocaviewer.io.sync_table import Pairs, write_sync_table
+from mocaviewer.locations import user_folder
 from mocaviewer.model import Recording
 from mocaviewer.progress import Progress, no_progress
 
@@ -28,6 +29,10 @@ ones, so delete a file to get it back as new.
 
 The real dataset is at https://github.com/Malga-Vision/MoCA-Project.
 """
+
+
+def default_folder() -> Path:
+    return user_folder("data") / "synthetic-demo"
 
 
 def write_demo(folder: Path | str, *, videos: bool = True, progress: Progress = no_progress) -> Path:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mocaviewer.io.moca import VIEWPOINTS
 from mocaviewer.model import Floats
 
 SIZE = (480, 360)
@@ -41,7 +42,7 @@ class Lens:
 
 # In MoCA's order: lateral, egocentric, frontal.
 LENSES = (
-    Lens(-40, 18, (110, 200, 165), 1700, 720),
-    Lens(-180, 90, (110, 150, 0), 900, 500),
-    Lens(0, 50, (130, 245, 200), 1700, 660),
+    Lens(*VIEWPOINTS["Lateral"], (110, 200, 165), 1700, 720),
+    Lens(*VIEWPOINTS["Egocentric"], (110, 150, 0), 900, 500),
+    Lens(*VIEWPOINTS["Frontal"], (130, 245, 200), 1700, 660),
 )

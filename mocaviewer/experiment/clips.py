@@ -14,6 +14,7 @@ from mocaviewer.analysis.recognition.clips import missing_markers, seen_markers
 from mocaviewer.errors import FileError, InputError, MocaviewerError
 from mocaviewer.io.dataset import absolute, find_recordings
 from mocaviewer.io.loading import load
+from mocaviewer.io.units import NeedsSettings
 from mocaviewer.model import Camera, Floats, Instance, Ints, Recording
 from mocaviewer.model.arrays import bridge_gaps
 from mocaviewer.progress import Progress, no_progress
@@ -78,6 +79,9 @@ def read_catalogue(folder: Path | str, progress: Progress = no_progress) -> Cata
     for done, entry in enumerate(entries, 1):
         try:
             recordings.append(cleaned(load(entry.path)))
+        except NeedsSettings as error:
+            advice = "open it once in the window, which asks and remembers"
+            notes.append(f"Left out {error.path}: does not state its {' or '.join(error.missing)}; {advice}")
         except MocaviewerError as error:
             notes.append(f"Left out {error}")
         progress(done / len(entries))

@@ -21,7 +21,7 @@ def test_from_design_to_results(cli, folder, tmp_path):
     design, table = tmp_path / "pilot.toml", tmp_path / "all.csv"
     settings = "--trials", 8, "--actions", "wave, lift", "--set", "figure=points", "--set", "practice=0"
     assert cli("experiment", "design", folder, "--output", design, *settings).status == 0
-    assert "exists already" in cli("experiment", "design", folder, "--output", design).err
+    assert "--overwrite" in cli("experiment", "design", folder, "--output", design).err
     pool = load_pool(read_design(design))
     assert (pool.design.figure, list(pool.by_action)) == ("points", ["lift", "wave"])
     for participant in "12":

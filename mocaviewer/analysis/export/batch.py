@@ -12,7 +12,7 @@ from pathlib import Path
 from mocaviewer.analysis.export.kinds import Kind, Options
 from mocaviewer.analysis.export.names import places
 from mocaviewer.analysis.export.source import NothingToExport, Output, Planner, Source
-from mocaviewer.errors import Cancelled, FileError, InputError, MocaviewerError
+from mocaviewer.errors import Cancelled, FileError, InputError, MocaviewerError, naming
 from mocaviewer.model import Recording
 from mocaviewer.progress import Progress, no_progress
 
@@ -109,7 +109,7 @@ class _Run:
             if isinstance(error, NothingToExport) and len(self._paths) > 1:
                 report.notes.append(f"{error} (left out)")
             else:
-                report.errors.append(_naming(error, path))
+                report.errors.append(naming(error, path))
         self._done[number] = [1.0]
         return report
 
@@ -169,9 +169,3 @@ def _identity(path: Path) -> tuple[int, int | str] | None:
     except OSError:
         return None
     return status.st_dev, status.st_ino or str(path.resolve())
-
-
-def _naming(error: Exception, path: Path) -> FileError:
-    if isinstance(error, OSError):
-        return FileError(error.filename or path, f"cannot be used: {error.strerror or error}")
-    return error if isinstance(error, FileError) else FileError(path, str(error))

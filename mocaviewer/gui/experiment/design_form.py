@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from mocaviewer.experiment.design import HELP, KEYS, MAX_TRIALS, Design
-from mocaviewer.gui.space.commands import VIEWPOINTS
 from mocaviewer.gui.widgets import STRETCH, button, column, row, tooltip
+from mocaviewer.io.moca import VIEWPOINTS
 
 FIGURES = {"skeleton": "Skeleton", "points": "Point lights", "video": "Video"}
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

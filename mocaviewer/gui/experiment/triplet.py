@@ -17,10 +17,10 @@ from mocaviewer.gui.experiment.preview import PREVIEW_SIZE, Preview
 from mocaviewer.gui.experiment.screens import Triplet
 from mocaviewer.gui.experiment.stimuli import Studio
 from mocaviewer.gui.experiment.viewing import Viewing
-from mocaviewer.gui.space.commands import VIEWPOINTS
 from mocaviewer.gui.widgets import STRETCH, button, column, label, row
 from mocaviewer.gui.window import Window
 from mocaviewer.io.loading import load
+from mocaviewer.io.moca import VIEWPOINTS
 from mocaviewer.progress import Progress
 
 _JOB = "triplet"

@@ -146,10 +146,9 @@ def file_kind(name: str, suffixes: Sequence[str] | frozenset[str]) -> str:
 
 
 def open_demo(window: "Window") -> None:
-    from mocaviewer.demo import write_demo
-    from mocaviewer.locations import user_folder
+    from mocaviewer.demo import default_folder, write_demo
 
-    folder = user_folder("data") / "synthetic-demo"
+    folder = default_folder()
     window.jobs.run(
         "Generating the demo", lambda progress: write_demo(folder, progress=progress), window.open, key="open"
     )

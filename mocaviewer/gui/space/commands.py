@@ -1,9 +1,7 @@
 """Commands about the skeleton."""
 
 from mocaviewer.gui.command import Command, has_markers
-
-# The (azimuth, elevation) that match MoCA's three cameras.
-VIEWPOINTS = {"Lateral": (-40, 18), "Egocentric": (-180, 90), "Frontal": (0, 50)}
+from mocaviewer.io.moca import VIEWPOINTS
 
 # fmt: off
 COMMANDS = (

@@ -8,11 +8,11 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QStackedLayout, QToolTip, QWidget
 
-from mocaviewer.gui.space.commands import VIEWPOINTS
 from mocaviewer.gui.space.figure import Figure
 from mocaviewer.gui.space.view import SpaceView
 from mocaviewer.gui.theme import theme
 from mocaviewer.gui.widgets import STRETCH, column, hint, row, tool_button, tooltip
+from mocaviewer.io.moca import VIEWPOINTS
 from mocaviewer.model import Skeleton
 
 if TYPE_CHECKING:
