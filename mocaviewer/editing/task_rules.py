@@ -14,7 +14,7 @@ from mocaviewer.io import project, submissions
 from mocaviewer.io.project import Question, Task
 from mocaviewer.io.text import parse_number
 from mocaviewer.model import Annotation, CutTier, Interval
-from mocaviewer.model.tiers import as_intervals, size_of
+from mocaviewer.model.tiers import as_intervals, folded, size_of
 
 _YES_OR_NO = {True: ("yes", "y", "true"), False: ("no", "n", "false")}
 
@@ -138,7 +138,7 @@ def is_accepted(question: Question, answer: str) -> bool:
 
 
 def _plain(answer: str) -> str:
-    return " ".join(answer.casefold().split()).rstrip(".!")
+    return folded(answer).rstrip(".!")
 
 
 def _is_named(recording: Path, name: str) -> bool:

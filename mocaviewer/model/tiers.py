@@ -1,11 +1,17 @@
 """What holds for tiers of every kind."""
 
 import heapq
+import unicodedata
 from collections.abc import Iterable
 
 from mocaviewer.errors import InputError
 from mocaviewer.model.annotation import Annotation, EventTier, Interval, Tier
 from mocaviewer.model.cuts import CutTier
+
+
+def folded(text: str) -> str:
+    """Typed text without what makes no difference to a reader: case, spacing and how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def size_of(tier: Tier) -> int:

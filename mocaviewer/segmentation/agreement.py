@@ -13,7 +13,7 @@ import numpy as np
 from mocaviewer.errors import InputError
 from mocaviewer.model import CutTier, EventTier, Floats, Interval, Recording
 from mocaviewer.model.annotation import Tier
-from mocaviewer.model.tiers import as_intervals
+from mocaviewer.model.tiers import as_intervals, folded
 from mocaviewer.progress import Progress, no_progress
 from mocaviewer.segmentation import agreement_kappa as kappas
 from mocaviewer.segmentation.agreement_matching import match_points, match_segments
@@ -192,7 +192,7 @@ def boundaries_of(tier: Tier) -> Sequence[int]:
 def meaning(item: Interval, with_subject: bool = True) -> str:
     """What an item says, whatever its case and spacing."""
     text = f"{item.subject}: {item.label}" if with_subject and item.subject else item.label
-    return " ".join(text.casefold().split())
+    return folded(text)
 
 
 def _segments(tier: Tier, reach: int) -> Sequence[Interval]:

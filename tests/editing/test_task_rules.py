@@ -33,6 +33,7 @@ def test_clads_limits_on_labels(label, faults):
         (Question("?", answers=(False,)), ["no", "False"], ["yes"]),
         (Question("?", answers=(3, "three")), ["3", "3,0", "Three"], ["4"]),
         (Question("?", between=(3, 5)), ["3", "4.5", "5"], ["6", "many", "nan"]),
+        (Question("?", answers=("café",)), ["Cafe\u0301"], ["cafe"]),
         (Question("?"), ["anything"], [" "]),
     ],
 )
