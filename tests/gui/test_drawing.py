@@ -16,7 +16,8 @@ from mocaviewer.gui.space.view import SpaceView
 
 
 def pixels_of(widget):
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    """What is on the screen, which for OpenGL is not what `grab` gives."""
+    image = widget.screen().grabWindow(widget.winId()).toImage().convertToFormat(QImage.Format.Format_RGB32)
     return (
         np.frombuffer(image.constBits(), np.uint8)
         .reshape(image.height(), image.width(), 4)[..., :3]
@@ -42,7 +43,9 @@ def test_vispy_and_qpainter_draw_the_same_scene(qapp, qtbot):
         with qtbot.waitExposed(view):
             view.show()
         assert view.uses_opengl == opengl
+        qtbot.waitUntil(lambda view=view: np.ptp(pixels_of(view)) > 200, timeout=30_000)
         pictures.append(pixels_of(view))
+        view.hide()
     drawn = np.abs(pictures[1] - pictures[1][0, 0]).max(axis=2) > 60
     assert (np.abs(pictures[0] - pictures[1]).max(axis=2) > 60).sum() < 0.08 * drawn.sum()
 
@@ -101,3 +104,17 @@ def test_the_window_fits_a_small_laptop_in_both_themes(app):
     dark = np.median(pixels_of(app.window.plots.timeline))
     app.run("theme_light")
     assert dark < 60 < 200 < np.median(pixels_of(app.window.plots.timeline))
+
+
+def test_the_skeleton_is_on_screen_when_floated_and_docked_again(app):
+    view, dock = app.window.skeleton.view, app.window.panels.docks["Skeleton"]
+
+    def middle_of_view():
+        x, y = view.mapToGlobal(view.rect().center()).toTuple()
+        return view.screen().grabWindow(0, x, y, 1, 1).toImage().pixel(0, 0)
+
+    for floating in (True, False):
+        dock.setFloating(floating)
+        view.set_shapes([Dots(np.array([view.orbit.centre], dtype=float), "#ff0000", 40)])
+        app.until(lambda: middle_of_view() == 0xFFFF0000)
+    assert view.grab().toImage().pixel(view.rect().center()) == 0xFFFF0000

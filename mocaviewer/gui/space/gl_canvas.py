@@ -5,8 +5,11 @@ from itertools import groupby
 from typing import Any, cast
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from vispy import app, gloo
+from PySide6.QtOpenGL import QOpenGLWindow
+from vispy import gloo
+from vispy.gloo.context import FakeCanvas, set_current_canvas
 
 from mocaviewer.gui.space.shapes import Dots, Quads, Shape
 from mocaviewer.model import Floats
@@ -43,29 +46,41 @@ _TRIANGLES = [0, 1, 2, 0, 2, 3]
 _WHOLE_FACE = 1e6
 
 
-class GlCanvas(app.Canvas):
-    """`scene` gives the background and the flattened shapes whenever they are to be drawn."""
+class GlCanvas(QOpenGLWindow):
+    """`scene` gives the background and the flattened shapes whenever they are to be drawn.
+
+    It is a window to embed, since with an OpenGL widget Qt composes all other panels through OpenGL too.
+    """
 
     def __init__(self, scene: Callable[[], tuple[QColor, list[Shape]]]) -> None:
-        super().__init__(app="pyside6", autoswap=False, config={"depth_size": 0, "stencil_size": 0})
+        super().__init__()
         self._scene = scene
+        self.setFlags(Qt.WindowType.WindowTransparentForInput | Qt.WindowType.WindowDoesNotAcceptFocus)
+        wanted = self.format()
+        # Waiting for the display's refresh would hold up the cameras and the plots.
+        wanted.setSwapInterval(0)
+        self.setFormat(wanted)
+
+    def initializeGL(self) -> None:
+        self._canvas = FakeCanvas()
         self._program = gloo.Program(_VERTEX_SHADER, _FRAGMENT_SHADER)
         self._vertices = gloo.VertexBuffer()
 
-    def on_draw(self, event: Any) -> None:
+    def paintGL(self) -> None:
         background, flat = self._scene()
-        widget = self.native
-        ratio = widget.devicePixelRatioF()
-        self.context.set_viewport(0, 0, round(widget.width() * ratio), round(widget.height() * ratio))
-        self.context.set_state(blend=True, blend_func=("src_alpha", "one_minus_src_alpha", "zero", "one"))
-        self.context.clear(color=background.getRgbF(), depth=False, stencil=False)
+        set_current_canvas(self._canvas)
+        context, ratio = self._canvas.context, self.devicePixelRatio()
+        context.set_viewport(0, 0, round(self.width() * ratio), round(self.height() * ratio))
+        context.set_state(blend=True, blend_func=("src_alpha", "one_minus_src_alpha", "zero", "one"))
+        context.clear(color=background.getRgbF(), depth=False, stencil=False)
         if flat:
             groups = groupby(flat, lambda shape: isinstance(shape, Quads))
             corners = np.concatenate([(_faces if faces else _capsules)(list(run)) for faces, run in groups])
             self._vertices.set_data(np.ascontiguousarray(corners[:, _TRIANGLES]).reshape(-1).view(_VERTEX))
             self._program.bind(self._vertices)
-            self._program["size"], self._program["ratio"] = (widget.width(), widget.height()), ratio
+            self._program["size"], self._program["ratio"] = (self.width(), self.height()), ratio
             self._program.draw("triangles")
+        self._canvas.flush()
 
 
 def _faces(shapes: list[Any]) -> Floats:

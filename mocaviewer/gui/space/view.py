@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent, QWheelEvent
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPaintDeviceWindow, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from mocaviewer.gui.application import has_opengl
@@ -36,22 +36,19 @@ class SpaceView(QWidget):
         self._shapes: Sequence[Shape] = ()
         self._grip: QPointF | None = None
         self._moved = False
-        self._surface: QWidget = self
+        self._surface: QWidget | QPaintDeviceWindow = self
         self.setMinimumSize(120, 90)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         if opengl and has_opengl():
             from mocaviewer.gui.space.gl_canvas import GlCanvas
 
-            self._canvas = GlCanvas(
+            self._surface = GlCanvas(
                 lambda: (QColor(theme.colours.base), self._flat(self.width(), self.height()))
             )
-            self._surface = self._canvas.native
-            self._surface.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            self._surface.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            self.setLayout(column(self._surface))
-            # In a window of its own, OpenGL composes this view alone and not all the rest on every frame.
-            self._surface.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
-            self._surface.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
+            holder = QWidget.createWindowContainer(self._surface, self)
+            holder.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            holder.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.setLayout(column(holder))
         theme.changed.connect(self._surface.update)
 
     @property
@@ -89,19 +86,13 @@ class SpaceView(QWidget):
                 flat.append(Lines(np.concatenate([arm, name]), colour, 1.4))
         return flat
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if self.uses_opengl and (handle := self.window().windowHandle()):
-            handle.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # Around a native OpenGL child, Qt leaves what a menu or dialog had covered unrestored.
-        if event.type() == QEvent.Type.Expose:
-            self.window().update()
-        return False
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.uses_opengl:
-            with QPainter(self) as painter:
+        with QPainter(self) as painter:
+            # On screen the OpenGL canvas covers this, but it is no part of a picture of the window.
+            screen = self.backingStore() if self.uses_opengl and self.isVisible() else None
+            if screen and painter.paintEngine() is screen.paintDevice().paintEngine():
+                painter.fillRect(event.rect(), QColor(theme.colours.base))
+            else:
                 self.paint_on(painter, self.width(), self.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
