@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from mocaviewer import __version__
 from mocaviewer.gui import display
 from mocaviewer.gui.settings import settings
-from mocaviewer.gui.theme import theme
+from mocaviewer.gui.theme import Style, theme
 from mocaviewer.locations import RESOURCES
 
 _GL_RENDERER = 0x1F01
@@ -27,7 +27,8 @@ def application() -> QApplication:
     # Qt blames a missing library for any dead display, and off screen it warns of all it cannot do there.
     off_screen = display.platforms() == "offscreen"
     QLoggingCategory.setFilterRules("qt.qpa.plugin=false" + "\ndefault.warning=false" * off_screen)
-    app = QApplication(["mocaviewer", "-platform", display.platforms(), "-style", "Fusion"])
+    app = QApplication(["mocaviewer", "-platform", display.platforms()])
+    app.setStyle(Style("Fusion"))
     app.setApplicationName("mocaviewer")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("mocaviewer")

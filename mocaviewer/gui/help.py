@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser
 
 from mocaviewer import __version__
+from mocaviewer.gui.command import Command
 from mocaviewer.gui.commands import all_commands
 from mocaviewer.gui.widgets import column
 
@@ -25,12 +26,18 @@ MOUSE = {
 }
 
 
+def _does(command: Command) -> str:
+    """A submenu's title is part of the meaning, as in "Export: Cuts"."""
+    return ": ".join([*command.menu.split("/")[1:], command.text.rstrip("…")])
+
+
 def key_sheet() -> str:
     """Markdown tables of the mouse, then of every command that has a key."""
     sections = {"Mouse": list(MOUSE.items())}
     keyed = (command for command in all_commands() if command.keys)
     for menu, commands in groupby(keyed, lambda command: command.menu.partition("/")[0]):
-        sections[menu] = [(" or ".join(f"`{key}`" for key in c.keys), c.text.rstrip("…")) for c in commands]
+        ordered = sorted(commands, key=lambda command: command.menu)
+        sections[menu] = [(" or ".join(f"`{key}`" for key in c.keys), _does(c)) for c in ordered]
     return "\n".join(
         f"## {title}\n\n| Input | Does |\n|---|---|\n" + "".join(f"| {a} | {b} |\n" for a, b in rows)
         for title, rows in sections.items()

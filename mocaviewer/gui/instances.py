@@ -116,7 +116,7 @@ class InstancePanel(QWidget):
     def _fit_columns(self) -> None:
         session = self._window.session
         digits = len(str(session.recording.sample_count)) if session.current else 4
-        for field, widest in enumerate(("0" * max(2, digits - 2), "0" * (2 * digits + 1), "00.00")):
+        for field, widest in enumerate(("0" * max(2, digits - 2), "0" * (2 * digits + 1), "00.00", "")):
             self.table.setColumnWidth(field, self.fontMetrics().horizontalAdvance(widest) + 10)
 
     def _refresh(self) -> None:

@@ -115,8 +115,9 @@ class Session(QObject):
             signal.emit()
 
     def close(self, document: Document, *, discard: bool = False) -> None:
-        self.documents.pop((document.path, document.annotator), None)
-        document.close(discard=discard)
+        # Closing the shown document also closes saved ones behind it, which a caller may still have listed.
+        if self.documents.pop((document.path, document.annotator), None):
+            document.close(discard=discard)
         if document is self.current:
             self.show(None)
 

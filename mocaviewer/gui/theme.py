@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialogButtonBox,
+    QDockWidget,
+    QProxyStyle,
+    QStyle,
+    QStyleOption,
+    QWidget,
+)
 
 from mocaviewer.locations import RESOURCES
 
@@ -61,8 +69,8 @@ class Theme(QObject):
         QApplication.setPalette(palette)
         if self.colours is DARK:
             # Fusion outlines a tick box in a darker shade of the window, which is lost on a dark ground.
-            palette.setColor(QPalette.ColorRole.Base, mixed(DARK.window, DARK.text, 0.25))
-        for kind in ("QCheckBox", "QRadioButton"):
+            palette.setColor(QPalette.ColorRole.Window, mixed(DARK.window, DARK.text, 0.6))
+        for kind in ("QCheckBox", "QRadioButton", "QMenu", "QTreeWidget", "QListWidget"):
             QApplication.setPalette(palette, kind)
         self.changed.emit()
 
@@ -92,6 +100,19 @@ def icon(name: str) -> QIcon:
     with QPainter(picture) as painter:
         QSvgRenderer(source.replace(b"currentColor", theme.colours.text.encode())).render(painter)
     return QIcon(picture)
+
+
+class Style(QProxyStyle):
+    """Fusion, with docks' buttons in the colour of text and dialogs' buttons without pictures."""
+
+    def standardIcon(
+        self, kind: QStyle.StandardPixmap, option: QStyleOption | None = None, widget: QWidget | None = None
+    ) -> QIcon:
+        if isinstance(widget, QDockWidget):
+            return icon("close" if "Close" in kind.name else "float")
+        if isinstance(widget, QDialogButtonBox):
+            return QIcon()
+        return super().standardIcon(kind, option, widget)
 
 
 def _palette(colours: Colours) -> QPalette:

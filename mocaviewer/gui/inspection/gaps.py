@@ -26,9 +26,13 @@ def show(window: Window) -> None:
 
 def _state(gap: Gap, rec: Recording) -> str:
     """A gap at either end is never filled, which would otherwise look like a fault."""
-    return (
-        "filled" if gap.filled else "at an end" if gap.start == 0 or gap.stop == rec.sample_count - 1 else ""
-    )
+    if gap.start == 0 or gap.stop == rec.sample_count - 1:
+        return "end" if gap.start else "start"
+    return "filled" if gap.filled else ""
+
+
+def _share(fraction: float) -> str:
+    return f"{fraction:.1%}" if fraction >= 0.001 else "<0.1%"
 
 
 class GapPanel(QWidget):
@@ -131,7 +135,7 @@ class GapPanel(QWidget):
         self.markers.blockSignals(True)
         for name, item in self._items.items():
             item.setText(1, f"{counts[name]:,}" if counts[name] else "")
-            item.setText(2, f"{missing[name] / rec.sample_count:.1%}" if counts[name] else "")
+            item.setText(2, _share(missing[name] / rec.sample_count) if counts[name] else "")
         self.markers.blockSignals(False)
         self.gaps = [gap for gap in gaps if gap.marker not in rec.setup.cleanup.removed_markers]
         rows = [(gap.marker, gap.start + 1, gap.length / rec.rate, _state(gap, rec)) for gap in self.gaps]

@@ -21,23 +21,25 @@ def _has_overlay(window: "Window") -> bool:
     return _has_calibration(window) or _has_keypoints(window)
 
 
+_OVERLAY = "Cameras/Overlay"
+
 # fmt: off
 COMMANDS = (
-    Command("calibrate", "Cameras", 50, "Calibrate by Clicking Markers", "overlay.guide:toggle", ("Ctrl+K",),
+    Command("calibrate", _OVERLAY, 30, "Calibrate by Clicking Markers", "overlay.guide:toggle", ("Ctrl+K",),
             needs=has_markers_and_video),
-    Command("load_calibration", "Cameras", 50, "Load a Calibration…", "overlay.loading:load_calibration",
+    Command("load_calibration", _OVERLAY, 30, "Load a Calibration…", "overlay.loading:load_calibration",
             needs=has_markers),
-    Command("remove_calibration", "Cameras", 50, "Remove a Calibration…",
+    Command("remove_calibration", _OVERLAY, 30, "Remove a Calibration…",
             "overlay.loading:remove_calibration", needs=_has_calibration),
-    Command("load_keypoints", "Cameras", 60, "Load 2D Keypoints…", "overlay.loading:load_keypoints",
+    Command("load_keypoints", _OVERLAY, 31, "Load 2D Keypoints…", "overlay.loading:load_keypoints",
             needs=has_video),
-    Command("keypoint_distances", "Cameras", 60, "Distances of the Keypoints", "overlay.distances:toggle",
+    Command("keypoint_distances", _OVERLAY, 31, "Distances of the Keypoints", "overlay.distances:toggle",
             needs=_has_keypoints),
-    Command("remove_keypoints", "Cameras", 60, "Remove Keypoints…", "overlay.loading:remove_keypoints",
+    Command("remove_keypoints", _OVERLAY, 31, "Remove Keypoints…", "overlay.loading:remove_keypoints",
             needs=_has_keypoints),
-    Command("draw_overlay", "Cameras", 70, "Draw Markers and Keypoints", "overlay.drawing:redraw", ("D",),
+    Command("draw_overlay", _OVERLAY, 32, "Draw Markers and Keypoints", "overlay.drawing:redraw", ("D",),
             needs=_has_overlay, remembered=True),
-    Command("draw_names", "Cameras", 70, "Draw Their Names", "overlay.drawing:redraw", ("Shift+D",),
+    Command("draw_names", _OVERLAY, 32, "Draw Their Names", "overlay.drawing:redraw", ("Shift+D",),
             needs=_has_overlay, remembered=False),
 )
 # fmt: on

@@ -46,7 +46,7 @@ class DistancePanel(LazyPanel):
         camera, info = (window.feed.cameras[k], window.feed.infos[k]) if window.feed.cameras else (None, None)
         keypoints = self._drawing.keypoints.get(camera.keypoints) if camera else None
         if not camera or not info or info.error or not keypoints:
-            self._show([], "This camera has no keypoints. Use Cameras > Load 2D Keypoints.")
+            self._show([], "This camera has no keypoints. Use Cameras > Overlay > Load 2D Keypoints.")
         elif not camera.calibration or not window.session.marker:
             self._show(
                 [], "To measure the keypoints against markers, load a calibration or make one (Ctrl+K)."

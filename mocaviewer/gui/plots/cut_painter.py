@@ -21,6 +21,10 @@ BAND_HEIGHT = 22
 _CROWDED = 3
 
 
+def _plain() -> QColor:
+    return mixed(theme.colours.base, theme.colours.quiet, 0.22)
+
+
 class CutPainter:
     """Paints a strip `width` wide whose curves end, and whose band of instances starts, at `band_top`."""
 
@@ -32,7 +36,7 @@ class CutPainter:
         painter, session, colours = self._painter, self._session, theme.colours
         painter.save()
         painter.setClipRect(QRectF(LEFT - 2, 0, self._width - LEFT - RIGHT + 4, self._top + BAND_HEIGHT))
-        self._instances()
+        numbers = self._instances()
         if session.span:
             left, right = self._view.x_of(np.array(session.span, dtype=float), self._width).clip(
                 0, self._width
@@ -42,6 +46,7 @@ class CutPainter:
         cuts = self._x(session.tier.cuts)
         crowded = len(cuts) > self._width / _CROWDED
         self._lines(cuts, QPen(faded(colours.text, 0.12 if crowded else 0.55), 1))
+        self._numbers(numbers)
         self._proposals()
         chosen = self._x(sorted(session.selected.intersection(session.tier.cuts)))
         self._lines(chosen, QPen(QColor(colours.accent), 3))
@@ -64,17 +69,19 @@ class CutPainter:
         self._painter.setPen(pen)
         draw_lines(self._painter, ends)
 
-    def _instances(self) -> None:
+    def _instances(self) -> list[tuple[int, QRectF]]:
+        """Shade and label the instances. Gives the number and the band of those without a label."""
         tier, painter, colours = self._session.tier, self._painter, theme.colours
         seen = self._in_sight(tier.cuts)
         first, last = max(0, seen.start - 1), min(seen.stop + 1, len(tier.cuts))
         xs = self._view.x_of(np.array(tier.cuts[first:last], dtype=float), self._width).clip(
             LEFT, self._width - RIGHT
         )
-        plain = mixed(colours.base, colours.quiet, 0.22)
+        plain = _plain()
         if len(xs) > self._width / _CROWDED:
             painter.fillRect(QRectF(xs[0], self._top, xs[-1] - xs[0], BAND_HEIGHT), plain)
-            return
+            return []
+        unlabelled = []
         labels, edges = tier.instance_labels, xs.round().tolist()
         for k, left, right in zip(range(first, last), edges, edges[1:], strict=False):
             colour = self._session.label_colour(labels[k]) if labels[k] else colours.quiet
@@ -84,14 +91,35 @@ class CutPainter:
                 )
             band = QRectF(left, self._top, right - left, BAND_HEIGHT)
             painter.fillRect(band, mixed(colours.base, colour, 0.5) if labels[k] else plain)
-            self._text(band, labels[k] or str(k + 1), elide=bool(labels[k]))
+            if labels[k]:
+                self._text(band, labels[k])
+            else:
+                unlabelled.append((k + 1, band))
+        return unlabelled
 
-    def _text(self, area: QRectF, text: str, *, elide: bool = True) -> None:
+    def _numbers(self, bands: list[tuple[int, QRectF]]) -> None:
+        """Where most numbers do not fit, every fifth or so is written across its neighbours."""
+        if not bands:
+            return
+        painter, colours = self._painter, theme.colours
+        needed = painter.fontMetrics().horizontalAdvance(str(bands[-1][0])) + 3
+        usual = sorted(band.width() for _, band in bands)[len(bands) // 2]
+        step = 1 if usual >= needed else next((n for n in (5, 10, 20) if n * usual > 2 * needed), 50)
+        painter.setPen(QColor(colours.text))
+        for number, band in bands:
+            if band.width() < needed - 2 and step > 1 and number % step == 0:
+                band = QRectF(band.center().x() - needed / 2, self._top + 4, needed, BAND_HEIGHT - 8)
+                painter.fillRect(band, _plain())
+            elif band.width() < needed - 2 or (number % step and band.width() < 2 * needed):
+                continue
+            painter.drawText(band, Qt.AlignmentFlag.AlignCenter, str(number))
+
+    def _text(self, area: QRectF, text: str) -> None:
         if area.width() < 12:
             return
         metrics = self._painter.fontMetrics()
         fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, round(area.width()) - 3)
-        if fitted == text or (elide and len(fitted) > 2):
+        if fitted == text or len(fitted) > 2:
             self._painter.setPen(QColor(theme.colours.text))
             self._painter.drawText(area, Qt.AlignmentFlag.AlignCenter, fitted)
 

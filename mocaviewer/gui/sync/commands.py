@@ -16,28 +16,28 @@ def _has_several_videos(window: "Window") -> bool:
     return has_video(window) and len(window.session.recording.cameras) > 1
 
 
-_BY_HAND = "Cameras/Sync by Hand"
+_SYNC = "Cameras/Sync"
 
 # fmt: off
 COMMANDS = (
-    Command("sync_panel", "Cameras", 30, "Sync Panel", "sync.handlers:toggle_panel", ("Shift+S",),
+    Command("sync_panel", _SYNC, 30, "Sync Panel", "sync.handlers:toggle_panel", ("Shift+S",),
             needs=has_video),
-    Command("sync_find", "Cameras", 30, "Sync Automatically", "sync.handlers:find", ("Y",),
+    Command("sync_find", _SYNC, 30, "Sync Automatically", "sync.handlers:find", ("Y",),
             needs=has_markers_and_video),
-    Command("sync_accept", "Cameras", 30, "Accept the Sync Found", "sync.handlers:accept", ("Shift+Y",),
+    Command("sync_accept", _SYNC, 30, "Accept the Sync Found", "sync.handlers:accept", ("Shift+Y",),
             needs=has_markers_and_video),
-    Command("sync_mark", _BY_HAND, 30, "Mark This Frame, then Its Sample", "sync.handlers:mark", ("S",),
+    Command("sync_mark", _SYNC, 31, "Mark This Frame, then Its Sample", "sync.handlers:mark", ("S",),
             needs=has_video),
-    *(Command(f"sync_{way.lower()}_{unit.lower()}", _BY_HAND, 31, f"Video Alone {way} One {unit}",
+    *(Command(f"sync_{way.lower()}_{unit.lower()}", _SYNC, 31, f"Video Alone {way} One {unit}",
               "sync.handlers:nudge", (f"Ctrl+{key}",), (steps, unit == "Frame"), has_video)
       for key, way, steps, unit in (("Left", "Back", -1, "Sample"), ("Right", "Forward", 1, "Sample"),
                                     ("Up", "Back", -1, "Frame"), ("Down", "Forward", 1, "Frame"))),
-    Command("sync_together", _BY_HAND, 32, "All Cameras Together", "sync.handlers:say_scope",
+    Command("sync_together", _SYNC, 33, "All Cameras Together", "sync.handlers:say_scope",
             needs=_has_several_videos, checked=lambda window: window.commands["sync_together"].isChecked()),
-    Command("sync_reset", _BY_HAND, 32, "Reset the Sync", "sync.handlers:reset", needs=has_video),
-    Command("sync_export", "Cameras", 32, "Export a Copy of synch_index.csv…", "sync.exporting:export_table",
+    Command("sync_reset", _SYNC, 33, "Reset the Sync", "sync.handlers:reset", needs=has_video),
+    Command("sync_export", _SYNC, 34, "Export a Copy of synch_index.csv…", "sync.exporting:export_table",
             needs=has_markers_and_video),
-    Command("motion_profile", "Cameras", 40, "Plot the Video's Motion", "sync.profile:follow", ("Shift+V",),
+    Command("motion_profile", "Cameras", 20, "Plot the Video's Motion", "sync.profile:follow", ("Shift+V",),
             needs=has_markers_and_video,
             checked=lambda window: window.commands["motion_profile"].isChecked()),
 )
