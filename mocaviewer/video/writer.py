@@ -44,8 +44,9 @@ class VideoWriter:
             with replacing(self.path) as draft, av.open(str(draft), "w") as self._container:
                 stream = self._container.add_stream(codec, rate, options={"g": "12", **options})
                 assert isinstance(stream, av.VideoStream)
-                stream.width, stream.height = (side + side % 2 for side in self.size)
-                stream.pix_fmt, stream.codec_context.colorspace = "yuv420p", _BT601
+                context = stream.codec_context
+                context.width, context.height = (side + side % 2 for side in self.size)
+                context.pix_fmt, context.colorspace = "yuv420p", _BT601
                 self._stream = stream
                 self._container.start_encoding()
                 yield

@@ -50,9 +50,9 @@ def _encode_unconverted(first: av.VideoFrame, rest: Iterator[av.VideoFrame], fps
         with replacing(path) as draft, av.open(str(draft), "w") as container:
             stream = container.add_stream(codec, 1 / tick, options={"g": "12", **options})
             assert isinstance(stream, av.VideoStream)
-            stream.width, stream.height, stream.pix_fmt = first.width, first.height, first.format.name
-            stream.codec_context.colorspace = first.colorspace
-            stream.codec_context.color_range = first.color_range
+            context = stream.codec_context
+            context.width, context.height, context.pix_fmt = first.width, first.height, first.format.name
+            context.colorspace, context.color_range = first.colorspace, first.color_range
             for number, picture in enumerate(chain([first], rest)):
                 picture.pts, picture.time_base, picture.pict_type = number, tick, PictureType.NONE
                 container.mux(stream.encode(picture))
