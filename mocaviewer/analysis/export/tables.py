@@ -24,7 +24,7 @@ def one_file(write: Callable[[Source, Path, Progress], object]) -> Planner:
 def write_copy(source: Source, path: Path, progress: Progress) -> None:
     if not source.rec.index.cuts and source.suffix in saving.CUT_SUFFIXES:
         source.notes.append("has no cuts, so its list is empty")
-    saving.save_copy(source.rec, path)
+    saving.save_copy(source.rec, path, note=source.notes.append)
 
 
 def write_gap_list(source: Source, path: Path, progress: Progress) -> None:

@@ -17,7 +17,7 @@ class Snapshot:
     def __init__(self, session: Session) -> None:
         self.paths = [entry.path for entry in session.entries]
         self.unread: list[str] = []
-        self._annotator = session.annotator
+        self._annotator, self._blind = session.annotator, session.blind
         documents = (each for each in session.documents.values() if each.annotator == session.annotator)
         self._open = {document.path: document.recording for document in documents}
 
@@ -28,9 +28,8 @@ class Snapshot:
             progress(done / len(wanted))
             try:
                 rec = self._open.get(path) or load(path, annotator=self._annotator)
-                recordings.append(
-                    cleaned(load(path) if shared and self._annotator and not rec.instances else rec)
-                )
+                borrows = shared and self._annotator and not self._blind and not rec.instances
+                recordings.append(cleaned(load(path) if borrows else rec))
             except (MocaviewerError, OSError):
                 self.unread.append(path.name)
         return recordings
