@@ -1,9 +1,10 @@
 """The one QApplication, and what it can do here."""
 
+import atexit
 from functools import cache
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QLoggingCategory, Qt
+from PySide6.QtCore import QEvent, QLoggingCategory, Qt
 from PySide6.QtGui import QIcon, QOffscreenSurface, QOpenGLContext
 from PySide6.QtWidgets import QApplication
 
@@ -37,7 +38,16 @@ def application() -> QApplication:
     app.styleHints().colorSchemeChanged.connect(lambda: theme.choose(theme.choice))
     # Python collects cycles in whichever thread is running, and Qt objects must die in this one.
     app.setProperty("collector", GarbageCollector(interval=1.0))
+    atexit.register(_delete_windows)
     return app
+
+
+def _delete_windows() -> None:
+    """Left to PySide, an embedded OpenGL window goes before its container, which then crashes."""
+    for widget in QApplication.topLevelWidgets():
+        if widget.windowHandle():
+            widget.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def is_on_screen() -> bool:
