@@ -9,7 +9,7 @@ from mocaviewer.analysis.export.kinds import Options, choose
 from mocaviewer.analysis.export.planners import PLANNERS
 from mocaviewer.analysis.export.source import Planner
 from mocaviewer.errors import InputError, existing, needing_qt
-from mocaviewer.io.dataset import absolute, find_recordings
+from mocaviewer.io.dataset import absolute, find_recordings, is_earlier_output
 from mocaviewer.io.loading import load
 from mocaviewer.model import Recording
 from mocaviewer.progress import Progress, no_progress
@@ -51,9 +51,7 @@ def export(
     if many and (reading or {}).get("videos"):
         raise InputError("a video can be attached to one recording, not to a folder")
     found = [e.path for e in find_recordings(path, lone_videos=not kind.needs_markers)] if many else [path]
-    # An earlier export into the dataset's own folder is not exported again.
-    earlier = {p for p in found if target in p.parents} if path in target.parents else set()
-    paths = [p for p in found if p not in earlier] or found
+    paths = [file for file in found if not is_earlier_output(file, path, target)] or found
 
     def read(file: Path) -> Recording:
         return source if isinstance(source, Recording) else load(file, **(reading or {}))

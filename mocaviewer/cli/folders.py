@@ -15,12 +15,18 @@ T = TypeVar("T")
 
 
 def for_each_recording(
-    path: Path, task: str, handle: Callable[["Entry", Progress], T], *, lone_videos: bool = False
+    path: Path,
+    task: str,
+    handle: Callable[["Entry", Progress], T],
+    *,
+    lone_videos: bool = False,
+    output: Path | None = None,
 ) -> tuple[list[T], list[FileError]]:
     """The results, and the errors, which have been printed. If `path` is one file, its error is raised."""
-    from mocaviewer.io.dataset import find_recordings
+    from mocaviewer.io.dataset import find_recordings, is_earlier_output
 
-    entries, progress = find_recordings(path, lone_videos=lone_videos), terminal_progress(task)
+    found, progress = find_recordings(path, lone_videos=lone_videos), terminal_progress(task)
+    entries = [each for each in found if not (output and is_earlier_output(each.path, path, output))] or found
     results, errors = [], []
     for done, entry in enumerate(entries):
         try:

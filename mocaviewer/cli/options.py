@@ -29,8 +29,12 @@ def add_overwrite_option(parser: argparse._ActionsContainer) -> None:
 
 
 def refuse_existing(args: argparse.Namespace, *outputs: Path | None) -> None:
-    for path in outputs:
-        if path and path.is_file() and not args.overwrite:
+    """For tables, plots and the like, which not even `--overwrite` lets replace a recording."""
+    from mocaviewer.io.formats import refuse_recording
+
+    for path in filter(None, outputs):
+        refuse_recording(path)
+        if path.is_file() and not args.overwrite:
             raise existing(path)
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mocaviewer.cli.folders import for_each_recording
-from mocaviewer.cli.options import load_recording, refuse_existing
+from mocaviewer.cli.options import load_recording
 from mocaviewer.cli.output import print_json, print_table, terminal_progress
 from mocaviewer.cli.propose_options import SETTINGS, SIGNALS, add_propose_options
-from mocaviewer.errors import FileError, InputError
+from mocaviewer.errors import FileError, InputError, existing
 
 if TYPE_CHECKING:
     from mocaviewer.model import Recording
@@ -44,6 +44,8 @@ def _run_on_folder(args: argparse.Namespace) -> int:
 
     if args.examples:
         raise InputError("--examples are samples of one recording; for a folder, use --like or --follow")
+    if args.output and args.output.is_file():
+        raise FileError(args.output, "is a file; a folder of recordings needs a folder")
 
     def handle(path: Path) -> dict[str, Any]:
         output = args.output and args.output / path.relative_to(absolute(args.path))
@@ -51,7 +53,9 @@ def _run_on_folder(args: argparse.Namespace) -> int:
             output = output.with_name(f"{output.name}.mat")
         return _handle(args, path, output)
 
-    results, errors = for_each_recording(args.path, "proposing", lambda entry, _: handle(entry.path))
+    results, errors = for_each_recording(
+        args.path, "proposing", lambda entry, _: handle(entry.path), output=args.output
+    )
     if args.json:
         print_json({"recordings": results, "errors": errors})
     elif results:
@@ -64,7 +68,8 @@ def _run_on_folder(args: argparse.Namespace) -> int:
 
 
 def _handle(args: argparse.Namespace, path: Path, output: Path | None) -> dict[str, Any]:
-    refuse_existing(args, output)
+    if output and output.is_file() and not args.overwrite:
+        raise existing(output)
     rec = load_recording(args, path)
     watched = _watchable(rec)
     try:

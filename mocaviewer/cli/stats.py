@@ -67,7 +67,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _targets(args: argparse.Namespace) -> dict[Path, str]:
     """The table or plot for each file, all checked before any is written."""
-    from mocaviewer.io.formats import refuse_recording
 
     output, suffix = args.output, "" if args.output.is_dir() else args.output.suffix.lower()
     if suffix not in ("", ".csv", ".png", ".svg"):
@@ -82,9 +81,7 @@ def _targets(args: argparse.Namespace) -> dict[Path, str]:
             for name in ([args.table] if args.table else _TABLES)
             for each in ((".csv", ".png", ".svg") if name in _CHARTED else (".csv",))
         }
-    for path in targets:
-        refuse_recording(path)
-        refuse_existing(args, path)
+    refuse_existing(args, *targets)
     return targets
 
 

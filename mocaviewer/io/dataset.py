@@ -37,8 +37,10 @@ class Entry:
 
 def action_of(path: Path) -> str:
     """The action a file is named after: `dish` for `dish_test.mat`, `walk` for `Walk_03.c3d`."""
-    take = moca.take_of(path.stem)
-    return take.action if take else re.sub(r"[\s_\-.]*\d+$", "", path.stem.lower()) or path.stem
+    # A converted file may keep its source's suffix, as in `walk_03.trc.mat`.
+    stem = Path(path.stem).stem if path.stem.lower().endswith(RECORDING_SUFFIXES) else path.stem
+    take = moca.take_of(stem)
+    return take.action if take else re.sub(r"[\s_\-.]*\d+$", "", stem.lower()) or stem
 
 
 def absolute(path: Path | str) -> Path:
@@ -75,6 +77,11 @@ def find_split(folder: Path | str, split: str | None) -> list[Entry]:
     if not entries:
         raise FileError(folder, f'has no recordings in a folder named "{split}"')
     return entries
+
+
+def is_earlier_output(file: Path, folder: Path, output: Path) -> bool:
+    """Whether `file` lies in an `output` folder within the dataset's `folder`, and so is no input."""
+    return absolute(folder) in absolute(output).parents and absolute(output) in file.parents
 
 
 def find_cameras(recording: Path, rate: float) -> tuple[tuple[Camera, ...], tuple[str, ...]]:

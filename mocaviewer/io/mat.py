@@ -20,7 +20,8 @@ RESERVED = ("index", "labels", "rate", "units", NAME_TABLE)
 
 Variables = dict[str, Any]
 
-_BLOCK_VALUES = 2**17
+# Samples. With a power of two, a block's rows would compete for the same lines of the cache.
+_BLOCK = 1000
 
 
 def major_version(path: Path) -> int:
@@ -112,13 +113,12 @@ def _interleaved(tracks: list[np.ndarray]) -> Floats:
     MATLAB stores columns. Turning them into rows is several times faster in blocks that fit the cache.
     """
     kind = np.result_type(*{track.dtype for track in tracks})
-    positions = np.empty((len(tracks[0]), len(tracks), 3), kind if kind.kind == "f" else np.float64)
-    step = max(1024, _BLOCK_VALUES // (3 * len(tracks)))
-    for start in range(0, len(positions), step):
-        block = np.array([track[start : start + step].T for track in tracks], positions.dtype)
+    rows = np.empty((len(tracks[0]), 3 * len(tracks)), kind if kind.kind == "f" else np.float64)
+    for start in range(0, len(rows), _BLOCK):
+        block = np.concatenate([track[start : start + _BLOCK].T for track in tracks], dtype=rows.dtype)
         block[np.isinf(block)] = np.nan
-        positions[start : start + step] = block.transpose(2, 0, 1)
-    return positions
+        rows[start : start + _BLOCK] = block.T
+    return rows.reshape(len(rows), len(tracks), 3)
 
 
 def _units(variables: Variables) -> str:

@@ -9,8 +9,8 @@ from mocaviewer.io.readers.c3d_frames import Layout, is_unsigned
 from mocaviewer.io.readers.c3d_head import BLOCK, INTEGER, MIPS, REAL, TEXT, Head
 from mocaviewer.model import Floats
 
-# ezc3d keeps an object per value, which takes over ten times the file's size.
-_MAX_BYTES = 4 * 2**20
+# ezc3d keeps an object per value, so past this size a person would wait for it in a folder of trials.
+_MAX_BYTES = 2**19
 
 
 def read_with_ezc3d(path: Path, head: Head, layout: Layout) -> tuple[Floats, Floats] | None:

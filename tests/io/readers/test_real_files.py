@@ -28,7 +28,8 @@ def test_every_file_opens_or_says_that_it_has_no_markers(real_data):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_frames_agree_with_both_libraries(real_data):
+def test_frames_agree_with_both_libraries(real_data, monkeypatch):
+    monkeypatch.setattr("mocaviewer.io.readers.c3d_library._MAX_BYTES", 4 * 2**20)
     compared = 0
     for path in c3d_files(real_data):
         content = path.read_bytes()
