@@ -106,6 +106,8 @@ def _videos_by_owner(folder: Path, names: list[str]) -> dict[str | None, list[Pa
 
 
 def _walk(root: Path) -> Iterator[Path]:
+    # `walk` passes over folders that it may not read, which is right for all but the one named.
+    next(root.iterdir(), None)
     count = 0
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [name for name in subfolders if name != sidecar.FOLDER and name[0] != "."]

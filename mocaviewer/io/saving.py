@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from mocaviewer.errors import FileError, InputError
-from mocaviewer.io import backups, conflicts, sidecar
+from mocaviewer.io import backups, conflicts, cut_files, sidecar
 from mocaviewer.io.dataset import absolute
 from mocaviewer.io.formats import refuse_recording
 from mocaviewer.io.loading import holds_own_index, open_recording
 from mocaviewer.model import Annotation, CutTier, EventTier, Recording, Revision, Setup
 
-CUT_SUFFIXES = (".csv", ".tsv", ".npy", ".json")
-SUFFIXES = (".mat", ".c3d", *CUT_SUFFIXES, ".eaf")
+SUFFIXES = (".mat", ".c3d", *cut_files.WRITTEN_SUFFIXES, ".eaf")
 _LOCK_PATIENCE = 10.0
 
 # The revisions that this process has taken each file through. A script may save again and again from
@@ -184,11 +183,9 @@ def save_copy(rec: Recording, path: Path, note: Callable[[str], object] = warnin
         for each in write_eaf(rec, path):
             note(each)
         return rec.setup
-    if suffix in CUT_SUFFIXES:
-        from mocaviewer.io.cut_files import write_cuts
-
+    if suffix in cut_files.WRITTEN_SUFFIXES:
         refuse_recording(path)
-        write_cuts(rec, path)
+        cut_files.write_cuts(rec, path)
         return rec.setup
     work_path = sidecar.work_path(path)
     had_work = sidecar.read_work(work_path, path) is not None

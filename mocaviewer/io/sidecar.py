@@ -18,6 +18,7 @@ import msgspec
 
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io.atomic import write_atomically
+from mocaviewer.io.listing import per_folder
 from mocaviewer.model import Annotation, Revision, Setup
 
 FOLDER = "mocaviewer-annotations"
@@ -66,9 +67,17 @@ def work_path(recording: Path, annotator: str = "") -> Path:
 
 def annotators(recording: Path) -> list[str]:
     """Everyone who has a file of their own for this recording."""
-    folder, prefix = own_folder(recording), f"{recording.name}@"
-    files = folder.glob("*@*.json") if folder.is_dir() else ()
-    return sorted(unquote(file.stem[len(prefix) :]) for file in files if file.name.startswith(prefix))
+    return sorted(_annotators_by_recording(own_folder(recording)).get(recording.name, ()))
+
+
+@per_folder
+def _annotators_by_recording(folder: Path, names: list[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in names:
+        recording, _, person = name.removesuffix(".json").rpartition("@")
+        if recording and name.endswith(".json"):
+            found.setdefault(recording, []).append(unquote(person))
+    return found
 
 
 def read_work(path: Path, recording: Path) -> Work | None:

@@ -126,3 +126,9 @@ def test_mistakes_name_their_cause(cli, take, words, cause):
     status, out, err = cli("propose", take, *words)
     assert status != 0 and not out
     assert cause in err
+
+
+def test_the_api_follows_a_file_as_the_command_does(cli, dataset, take):
+    other = dataset / "training/mixing_tr.mat"
+    printed = cli("propose", take, "--like", other, "--json").json["proposals"][0]["index"]
+    assert (mv.propose_cuts(mv.load(take), like=other)[0].cuts + 1).tolist() == printed

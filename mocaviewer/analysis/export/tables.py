@@ -9,7 +9,7 @@ import numpy as np
 
 from mocaviewer.analysis.cleanup import filled_samples, write_gaps
 from mocaviewer.analysis.export.source import Output, Planner, Source
-from mocaviewer.io import saving, text
+from mocaviewer.io import cut_files, saving, text
 from mocaviewer.io.atomic import replacing
 from mocaviewer.io.instances import write_instances
 from mocaviewer.progress import Progress
@@ -22,7 +22,7 @@ def one_file(write: Callable[[Source, Path, Progress], object]) -> Planner:
 
 
 def write_copy(source: Source, path: Path, progress: Progress) -> None:
-    if not source.rec.index.cuts and source.suffix in saving.CUT_SUFFIXES:
+    if not source.rec.index.cuts and source.suffix in cut_files.WRITTEN_SUFFIXES:
         source.notes.append("has no cuts, so its list is empty")
     saving.save_copy(source.rec, path, note=source.notes.append)
 

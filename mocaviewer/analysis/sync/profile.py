@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mocaviewer import segmentation
 from mocaviewer.analysis.sync.flow import VideoMotion, video_motion
+from mocaviewer.io.loading import load
 from mocaviewer.model import Camera, Channel, Floats, Ints, Recording
 from mocaviewer.progress import Progress, no_progress
 from mocaviewer.segmentation.signals import smooth
@@ -52,9 +54,9 @@ def with_motion_profile(rec: Recording, progress: Progress = no_progress) -> Rec
 
 @wraps(segmentation.propose_cuts)
 def propose_cuts(
-    rec: Recording, *, like: Recording | None = None, **options: Any
+    rec: Recording, *, like: Recording | Path | str | None = None, **options: Any
 ) -> list[segmentation.Proposal]:
-    rec = with_motion_profile(rec)
+    rec, like = with_motion_profile(rec), load(like) if isinstance(like, Path | str) else like
     followed, like = _path_as_marker(rec), like and _path_as_marker(with_motion_profile(like))
     proposals = segmentation.propose_cuts(followed, like=like, **options)
     if followed is rec:
