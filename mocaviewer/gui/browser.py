@@ -121,9 +121,10 @@ class Browser(QWidget):
         for entry in self._session.entries:
             known = f"{entry.group} {entry.path.name} {self._rows[entry.path].words}".casefold()
             self._items[entry.path].setHidden(not all(word in known for word in words))
+        in_use = {item.parent() for item in self._items.values() if not item.isHidden()}
         for group in {item.parent() for item in self._items.values()}:
             if group is not None:
-                group.setHidden(all(group.child(k).isHidden() for k in range(group.childCount())))
+                group.setHidden(group not in in_use)
 
     def _open_item(self, item: QTreeWidgetItem) -> None:
         if path := item.data(0, ROW):

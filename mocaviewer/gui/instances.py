@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCompleter, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -101,6 +101,7 @@ class InstancePanel(QWidget):
         super().__init__()
         self._window, self._model = window, _Instances(window.session)
         self.table = plain_table(self._model)
+        self.table.setIconSize(QSize(6, 12))
         editor = LabelEditor(window.session, self.table)
         self.table.setItemDelegateForColumn(_LABEL, editor)
         editor.closeEditor.connect(lambda: window.plots.timeline.setFocus())

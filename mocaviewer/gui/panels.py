@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from PySide6.QtCore import QByteArray, QRect, QSize, Qt
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QRect, QSize, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from mocaviewer.gui.focus import focus_by_keyboard_only
@@ -15,6 +15,14 @@ if TYPE_CHECKING:
 
 Panel = TypeVar("Panel", bound=QWidget)
 Area = Qt.DockWidgetArea
+
+
+class _Dock(QDockWidget):
+    def changeEvent(self, event: QEvent) -> None:
+        # Its buttons keep the last theme's colour until they are told of a new style.
+        if event.type() == QEvent.Type.PaletteChange:
+            QCoreApplication.sendEvent(self, QEvent(QEvent.Type.StyleChange))
+        super().changeEvent(event)
 
 
 class Panels:
@@ -151,7 +159,7 @@ class Panels:
         )
 
     def _dock(self, title: str, widget: QWidget) -> QDockWidget:
-        dock = self.docks[title] = QDockWidget(title, self._window)
+        dock = self.docks[title] = _Dock(title, self._window)
         dock.setObjectName(title)
         dock.setWidget(widget)
         focus_by_keyboard_only(widget)

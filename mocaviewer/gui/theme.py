@@ -71,7 +71,11 @@ class Theme(QObject):
             # Fusion outlines a tick box in a darker shade of the window, which is lost on a dark ground.
             palette.setColor(QPalette.ColorRole.Window, mixed(DARK.window, DARK.text, 0.6))
         for kind in ("QCheckBox", "QRadioButton", "QMenu", "QTreeWidget", "QListWidget"):
-            QApplication.setPalette(palette, kind)
+            QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+        if self.colours is DARK:
+            # Likewise, the chosen tab is the window's colour and the others a shade darker.
+            palette.setColor(QPalette.ColorRole.Window, mixed(DARK.window, DARK.text, 0.22))
+        QApplication.setPalette(palette, "QTabBar")  # type: ignore[arg-type]
         self.changed.emit()
 
 

@@ -158,3 +158,11 @@ def test_the_overlay_and_the_check_find_a_missed_cut(app):
     place = findings.list.visualItemRect(findings.list.item(0)).center()
     app.qtbot.mouseClick(findings.list.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert abs(app.sample - cuts[5]) < 10
+
+
+def test_a_press_does_not_cut_the_recording_that_is_opened_meanwhile(app):
+    timeline, point = app.window.plots.timeline, app.point(100)
+    app.qtbot.mousePress(timeline, Qt.MouseButton.LeftButton, pos=point)
+    app.show("mixing_test")
+    app.qtbot.mouseRelease(timeline, Qt.MouseButton.LeftButton, pos=point)
+    assert app.cuts == []

@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QAbstractButton
+
 from tests.gui.monkey import Monkey
 
 
@@ -56,3 +58,12 @@ def test_random_use_meets_no_fault(new_window, dataset):
     app.open(dataset)
     monkey.run(100)
     assert not app.banner("unexpected"), monkey.done
+
+
+def test_the_buttons_of_a_panel_follow_the_theme(app):
+    button = app.window.panels.docks["Cameras"].findChild(QAbstractButton, "qt_dockwidget_closebutton")
+    lightness = []
+    for command in ("theme_dark", "theme_light"):
+        app.run(command)
+        lightness.append(button.icon().pixmap(72).toImage().pixelColor(36, 36).lightness())
+    assert lightness[0] > 200 > 50 > lightness[1]

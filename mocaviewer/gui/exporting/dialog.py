@@ -79,6 +79,8 @@ class ExportDialog(QDialog):
         self._form.addRow("F&older", place := QWidget())
         place.setLayout(row(self.folder, browse))
         place.setFocusProxy(self.folder)
+        # A label's key passes over a widget that takes no focus itself.
+        place.setFocusPolicy(self.folder.focusPolicy())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.confirm = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)

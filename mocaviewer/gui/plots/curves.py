@@ -70,7 +70,7 @@ class Curves:
         painter.setFont(self._font)
         for row, trace, place in zip(self._rows, traces, self.rows, strict=False):
             first, last = view.first * trace.rate / rate, view.last * trace.rate / rate
-            self._fill(row, trace, place, first, last)
+            self._fill(row, trace, place, first, last, painter.device().devicePixelRatioF())
             self._shade_gaps(painter, row, place, first, last)
             paint_value_axis(painter, place, *row.limits, trace)
         self._view.scene().render(painter, area, area)
@@ -80,7 +80,8 @@ class Curves:
         else:
             paint_time_axis(painter, axis, view.first / rate, view.last / rate, "seconds")
 
-    def _fill(self, row: _Row, trace: Trace, place: QRectF, first: float, last: float) -> None:
+    def _fill(self, row: _Row, trace: Trace, place: QRectF, first: float, last: float, ratio: float) -> None:
+        """pyqtgraph's pens count the screen's own pixels, of which `ratio` make one of the layout's."""
         x, y = thinned(trace.values, first, last, round(place.width()))
         known = y[np.isfinite(y)]
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
@@ -88,11 +89,12 @@ class Curves:
         row.limits = low - margin, high + margin
         # Where the line doubles back on itself in every pixel, a thick one is slow and only a blot.
         travel = np.nansum(np.abs(np.diff(y))) / (high - low + 2 * margin) * place.height()
-        row.curve.setData(x, y, pen=pg.mkPen(trace.colour, width=1.5 if travel < 8 * place.width() else 1))
+        width = 1.5 * ratio if travel < 8 * place.width() else 1
+        row.curve.setData(x, y, pen=pg.mkPen(trace.colour, width=width))
         row.filled.setVisible(trace.filled is not None)
         if trace.filled is not None:
             patched = np.where(trace.filled[x.astype(int).clip(0, len(trace.values) - 1)], y, np.nan)
-            row.filled.setData(x, patched, pen=pg.mkPen(theme.colours.text, width=2.5))
+            row.filled.setData(x, patched, pen=pg.mkPen(theme.colours.text, width=2.5 * ratio))
         marks = np.array(
             [mark for mark in trace.marks if first <= mark <= last][: round(place.width())], dtype=int
         )

@@ -34,6 +34,11 @@ class Mouse:
         self._dragged = False
         self._drag: Handler | None = None
         self._click: Handler | None = None
+        window.session.opened.connect(self._let_go)
+
+    def _let_go(self) -> None:
+        """A press belongs to the recording that it began in."""
+        self._drag = self._click = None
 
     def press(self, event: QMouseEvent) -> None:
         window, point = self._window, event.position()

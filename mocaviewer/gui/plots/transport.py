@@ -69,7 +69,7 @@ class Transport(QWidget):
         self.sample.blockSignals(True)
         self.sample.setRange(1, count)
         self.sample.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{count}00") + 6)
-        self._count.setText(f"of {count}")
+        self._count.setText(f"of {count} ·")
         self._show_place(self._playback.sample)
         self._show_playback()
 

@@ -1,4 +1,6 @@
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from mocaviewer.analysis.export.kinds import KINDS
 from tests.takes import files_in
@@ -44,3 +46,18 @@ def test_one_instance_can_be_chosen(app, tmp_path):
 def test_clips_cannot_be_asked_of_a_recording_without_video(app, tmp_path):
     export(app, "clips", tmp_path / "out")
     assert not app.banner("export") and not (tmp_path / "out").exists()
+
+
+def test_the_folder_is_reached_by_its_key(app):
+    reached = []
+
+    def press(dialog):
+        dialog.activateWindow()
+        app.until(dialog.isActiveWindow)
+        QTest.keyClick(dialog, Qt.Key.Key_O, Qt.KeyboardModifier.AltModifier)
+        reached.append(dialog.folder.hasFocus())
+        dialog.reject()
+
+    app.on_dialog(press)
+    app.run("export")
+    assert reached == [True]
