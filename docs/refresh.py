@@ -4,11 +4,21 @@ import os
 import tempfile
 from pathlib import Path
 
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+
+import mocaviewer as mv
 from mocaviewer.demo import write_demo
+from mocaviewer.experiment.design import Design
 from mocaviewer.gui import cutting
 from mocaviewer.gui.application import application
+from mocaviewer.gui.experiment.designer import Designer
+from mocaviewer.gui.files.opening import reopen
 from mocaviewer.gui.help import key_sheet
 from mocaviewer.gui.launch import save_picture, wait_until_idle
+from mocaviewer.gui.team.identity import annotate_as
 from mocaviewer.gui.theme import theme
 from mocaviewer.gui.window import Window
 
@@ -16,30 +26,83 @@ DOCS = Path(__file__).parent
 KEYS = "# Keys and mouse\n\nF1 shows this sheet in the window. On a Mac, Ctrl is ⌘ and Alt is ⌥.\n\n"
 
 
-def take_screenshots(demo: Path) -> None:
-    application()
-    window = Window()
-    window.resize(1440, 810)
-    window.panels.reset()
-    window.show()
-
-    def shoot(name: str, look: str) -> None:
-        theme.choose(look)
-        window.statusBar().clearMessage()
-        wait_until_idle(window)
-        save_picture(window, DOCS / "images" / f"{name}.png")
-
-    window.open(demo)
+def settle(window: Window, seconds: float = 0.5) -> None:
+    """Panels follow a change after a moment, and then start their own jobs."""
     wait_until_idle(window)
-    window.go_to(demo / "data/mocap/training/mixing_tr.mat", 0)
+    QTest.qWait(round(1000 * seconds))
     wait_until_idle(window)
+    window.statusBar().clearMessage()
+
+
+def shoot(widget: QWidget, name: str) -> None:
+    save_picture(widget, DOCS / "images" / f"{name}.png")
+
+
+def annotating(window: Window) -> None:
     examples = window.session.tier.cuts[:3]
     window.session.edit_cuts("", window.session.tier.with_cuts([]))
     for cut in examples:
         cutting.add_cut(window, cut)
-    wait_until_idle(window)
+    settle(window)
     window.reviewer.go_on(examples[-1])
-    shoot("annotating", "dark")
+    settle(window)
+    shoot(window, "annotating")
+    reopen(window)
+
+
+def inspecting(window: Window) -> None:
+    window.playback.stop_at(window.session.tier.cuts[2] + 20)
+    docks = window.panels.docks
+    for command, title in (("trajectories", "Trajectories"), ("histograms", "3D+t Histograms")):
+        window.commands[command].trigger()
+        docks[title].setFloating(False)
+        window.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, docks[title])
+    for title in ("Cameras", "Skeleton", "Propose"):
+        docks[title].hide()
+    settle(window)
+    top = [docks["Trajectories"], docks["3D+t Histograms"]]
+    window.resizeDocks(top, [480, 720], Qt.Orientation.Horizontal)
+    window.resizeDocks(top, [420, 420], Qt.Orientation.Vertical)
+    settle(window)
+    shoot(window, "inspecting")
+
+
+def experiments(window: Window) -> None:
+    designer = Designer(window, Design(dataset=str(window.session.root), blank=0), None)
+    designer.resize(1200, 540)
+    designer.show()
+    settle(window)
+    shoot(designer, "experiments")
+    designer.close()
+
+
+def teams(window: Window) -> None:
+    rec = mv.load(window.session.document.path)
+    second = rec.cuts + 2
+    second[4] += 25
+    mv.save(rec, annotator="first")
+    mv.save(rec.with_cuts(np.delete(second, 8)), annotator="second")
+    annotate_as(window, "first", blind=False)
+    settle(window)
+    for command in ("agreement", "next_dispute"):
+        window.commands[command].trigger()
+        settle(window)
+    shoot(window, "teams")
+
+
+def take_screenshots(demo: Path) -> None:
+    application()
+    window = Window()
+    window.resize(1366, 768)
+    window.show()
+    window.open(demo)
+    wait_until_idle(window)
+    window.go_to(demo / "data/mocap/training/mixing_tr.mat", 0)
+    for scene in (annotating, inspecting, experiments, teams):
+        theme.choose("dark" if scene is annotating else "light")
+        settle(window)
+        window.panels.reset()
+        scene(window)
     window.shut_down(discard=True)
 
 
