@@ -6,7 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mocaviewer.analysis.recognition import DEFAULT_METHOD, METHOD_WORDS
-from mocaviewer.cli.options import add_recording_options, load_recording
+from mocaviewer.cli.options import (
+    add_overwrite_option,
+    add_recording_options,
+    load_recording,
+    refuse_existing,
+)
 from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
 from mocaviewer.errors import FileError, InputError
 
@@ -25,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", choices=METHOD_WORDS, metavar="NAME", help=listing)
     parser.add_argument("--plot", type=Path, metavar="OUT.png", help="draw the confusion matrix")
     parser.add_argument("--save", type=Path, metavar="MODEL.npz", help="keep the trained model")
-    parser.add_argument("--overwrite", action="store_true", help="let --plot and --save replace a file")
+    add_overwrite_option(parser)
     add_json_option(parser)
     add_recording_options(parser, videos=False)
 
@@ -75,8 +80,7 @@ def _check(args: argparse.Namespace) -> None:
             raise FileError(path, f"the name must end in {suffix}")
         if path and not path.absolute().parent.is_dir():
             raise FileError(path, "its folder does not exist")
-        if path and path.exists() and not args.overwrite:
-            raise FileError(path, "exists; use --overwrite to replace it")
+    refuse_existing(args, args.plot, args.save)
 
 
 def _recordings(args: argparse.Namespace, folder: Path | None) -> "list[Recording]":

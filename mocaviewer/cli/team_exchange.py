@@ -5,7 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mocaviewer.cli.options import add_recording_options, load_recording
+from mocaviewer.cli.options import (
+    add_overwrite_option,
+    add_recording_options,
+    load_recording,
+    refuse_existing,
+)
 from mocaviewer.cli.output import print_json, warn
 from mocaviewer.errors import FileError, InputError
 
@@ -85,7 +90,7 @@ def configure_export(parser: argparse.ArgumentParser) -> None:
         help=".eaf (ELAN), .txt (CLAD), .csv or .tsv",
     )
     parser.add_argument("--format", choices=["elan", "clad", "table"], help="if it is not the suffix's")
-    parser.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
+    add_overwrite_option(parser)
     add_recording_options(parser)
 
 
@@ -96,8 +101,7 @@ def run_export(args: argparse.Namespace) -> None:
     rec = load_recording(args, args.path)
     if is_source(rec, args.output):
         raise FileError(args.output, "is the recording itself; choose another name")
-    if args.output.exists() and not args.overwrite:
-        raise FileError(args.output, "exists; --overwrite replaces it")
+    refuse_existing(args, args.output)
     notes = write_tiers(rec, args.output, args.format)
     if args.json:
         print_json({"output": args.output, "notes": notes})

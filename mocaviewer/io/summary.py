@@ -7,6 +7,7 @@ from mocaviewer.errors import FileError
 from mocaviewer.io import moca, sidecar, team
 from mocaviewer.io.dataset import find_cameras
 from mocaviewer.io.loading import holds_own_index
+from mocaviewer.model import CutTier
 from mocaviewer.model.tiers import size_of
 from mocaviewer.video.suffixes import VIDEO_SUFFIXES
 
@@ -28,7 +29,7 @@ def summarise(path: Path, annotator: str = "") -> Summary:
     try:
         work = sidecar.read_work(sidecar.work_path(path, annotator), path)
         cuts = len(work[0].index.cuts) if work else 0
-        items = sum(map(size_of, (*work[0].interval_tiers, *work[0].event_tiers))) if work else 0
+        items = sum(size_of(tier) for tier in work[0].tiers if not isinstance(tier, CutTier)) if work else 0
         if holds_own_index(path) and not annotator:
             from mocaviewer.io.mat import count_cuts
 

@@ -84,3 +84,12 @@ def test_mistakes_are_explained(cli, take, words, cause):
     outcome = cli("agree", take, *words)
     assert (outcome.status, outcome.out) == (1, "")
     assert cause in outcome.err
+
+
+def test_relative_folders_in_which_names_repeat(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for place in ("a/monday", "a/tuesday", "b/monday"):
+        (tmp_path / place).mkdir(parents=True)
+        write_take(tmp_path / place / "stir.mat", FIRST)
+    result = cli("agree", "a", "b", "--json").json
+    assert (result["f1"], len(result["recordings"]), len(result["skipped"])) == (1, 1, 1)

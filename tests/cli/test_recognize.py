@@ -25,7 +25,7 @@ def test_the_default_method_prints_accuracy_per_class_and_the_matrix(cli, folder
 def test_a_saved_model_scores_the_same_and_is_not_overwritten(cli, folders, tmp_path):
     saving = "recognize", *folders[:2], "--method", "histograms", "--save", tmp_path / "model.npz"
     assert cli(*saving).status == 0
-    assert "use --overwrite" in cli(*saving).err
+    assert "--overwrite" in cli(*saving).err
     again = cli("recognize", "--model", tmp_path / "model.npz", *folders[2:]).out
     assert again == cli("recognize", *folders, "--method", "histograms").out
     assert "Mean class accuracy 1.000; 13 of 13" in again

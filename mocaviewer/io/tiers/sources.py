@@ -108,12 +108,19 @@ def tiers_of_one_file(path: Path, names: Sequence[str], **options: Any) -> Gathe
 
 def paired_files(folders: dict[str, Path]) -> Iterator[dict[str, Path]]:
     """The files of the same name in each folder, whatever their suffix."""
-    listed = {who: _listing(folder) for who, folder in folders.items()}
+    found = {who: _listing(folder) for who, folder in folders.items()}
+    distinct = all(len({file.stem for file in files}) == len(files) for files in found.values())
+
+    def name_of(file: Path, who: str) -> str:
+        return file.stem if distinct else file.relative_to(dataset.absolute(folders[who])).as_posix()
+
+    listed = {who: {name_of(file, who): file for file in files} for who, files in found.items()}
     for name in dict.fromkeys(name for files in listed.values() for name in files):
         yield {who: files[name] for who, files in listed.items() if name in files}
 
 
-def _listing(folder: Path) -> dict[str, Path]:
+def _listing(folder: Path) -> list[Path]:
+    folder = dataset.absolute(folder)
     try:
         files = [entry.path for entry in dataset.find_recordings(folder)]
     except FileError:
@@ -122,8 +129,7 @@ def _listing(folder: Path) -> dict[str, Path]:
         )
     if not files:
         raise FileError(folder, "holds no recordings or annotation files")
-    distinct = len({file.stem for file in files}) == len(files)
-    return {file.stem if distinct else file.relative_to(folder).as_posix(): file for file in files}
+    return files
 
 
 def _owner(path: Path) -> Path | None:
