@@ -1,6 +1,7 @@
 """The real window on a 1920×1080 display, for the benchmarks that time it."""
 
 import atexit
+import gc
 import os
 import shutil
 import sys
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from mocaviewer.gui.application import application
 from mocaviewer.gui.launch import wait_until_idle
@@ -54,6 +55,7 @@ def window_on(path: Path) -> Iterator[Window]:
     window.show()
     window.open(path)
     wait_until_idle(window)
+    gc.freeze()  # as `launch` does
     try:
         yield window
     finally:
@@ -64,7 +66,10 @@ def window_on(path: Path) -> Iterator[Window]:
 
 def idle_for(seconds: float) -> None:
     loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    # A plain long timer may fire 5% early.
+    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(round(1000 * seconds))
     loop.exec()
 
 

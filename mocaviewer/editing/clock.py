@@ -32,6 +32,11 @@ class Clock:
         """Recording seconds per real second, negative in reverse."""
         return self.direction * self.speed
 
+    def seconds_until(self, sample: int) -> float:
+        """Real seconds from now until playback shows `sample`."""
+        ahead = abs(sample - self._position) - 0.5
+        return ahead / (self.speed * self.rate) - (self._now() - self._read_at)
+
     def seek(self, sample: int) -> None:
         self._position, self._read_at = float(min(max(sample, 0), self.sample_count - 1)), self._now()
         if self.span and not self.span[0] <= sample <= self.span[1]:

@@ -1,16 +1,22 @@
 """The clock, running in the window."""
 
+from math import ceil
+
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mocaviewer.editing.clock import Clock
 from mocaviewer.gui.session import Session
+from mocaviewer.model import TimeMap
 
-_TICK_MS = 16
+_SHORTEST_TICK_MS, _LONGEST_TICK_MS = 4, 20
 
 
 class Playback(QObject):
-    """Every view follows `moved`. `dragging` is true while the mouse moves the playhead."""
+    """Every view follows `moved`. `dragging` is true while the mouse moves the playhead.
+
+    The feed keeps `timemap` current.
+    """
 
     moved = Signal(int)
     changed = Signal()
@@ -19,9 +25,10 @@ class Playback(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self.clock, self.dragging = session, Clock(1, 1), False
-        self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._announced = 0
+        self.timemap = TimeMap(1, 1)
         session.opened.connect(self._restart)
 
     @property
@@ -50,7 +57,7 @@ class Playback(QObject):
         self.clock.play(
             direction, span or (self.clock.span or self.passage() if self.clock.looping else None)
         )
-        self._timer.start()
+        self._schedule()
         self.changed.emit()
         self._announce()
 
@@ -93,6 +100,14 @@ class Playback(QObject):
         if not self.playing:
             self.pause()
         self._announce()
+        if self.playing:
+            self._schedule()
+
+    def _schedule(self) -> None:
+        """Tick just as the next video frame is due, and evenly until then, so that frames keep their rhythm."""
+        change = self.timemap.next_change(self.sample, self.clock.direction)
+        wait = 16.0 if change is None else max(1000 * self.clock.seconds_until(change), _SHORTEST_TICK_MS)
+        self._timer.start(ceil(wait / ceil(wait / _LONGEST_TICK_MS)))
 
     def _announce(self) -> None:
         if self.sample != self._announced:

@@ -112,7 +112,7 @@ class Window(QMainWindow):
             # Hiding the plots would pass the focus to the filter, which then swallows every key.
             self.plots.timeline.clearFocus()
         self._pages.setCurrentIndex(int(self.session.current is not None))
-        if not self.browser.isAncestorOf(self.focusWidget() or self):
+        if self.focusWidget() is not self.browser.tree:
             self.plots.timeline.setFocus()
 
     def _show_title(self) -> None:

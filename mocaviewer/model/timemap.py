@@ -47,6 +47,13 @@ class TimeMap:
     def frames_at(self, sample: float) -> tuple[int | None, ...]:
         return tuple(self.frame_at(camera, sample) for camera in range(len(self._frame_edges)))
 
+    def next_change(self, sample: int, direction: int) -> int | None:
+        """The nearest sample that way at which the first camera that covers `sample` shows another frame."""
+        for camera, edges in enumerate(self._frame_edges):
+            if edges is not None and (frame := self.frame_at(camera, sample)) is not None:
+                return int(np.ceil(edges[frame + (direction > 0)] * self.rate)) - (direction < 0)
+        return None
+
     def sample_of_frame(self, camera: int, frame: int) -> int:
         """The sample nearest to a frame. It lies outside the recording if the frame does."""
         times = self.frame_seconds[camera]

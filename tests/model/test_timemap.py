@@ -28,3 +28,13 @@ def test_a_step_shows_exactly_the_next_frame(offset, fps, sample):
     times = timemap(offset, fps)
     for step in (1, -1):
         assert times.frame_at(0, times.step_frames(sample, step)) == times.frame_at(0, sample) + step
+
+
+def test_the_next_change_of_frame_is_the_first_sample_that_shows_another():
+    timemap = TimeMap(100, 500, [None, 0.513 + np.arange(90) / 29.97])
+    for sample in range(60, 330):
+        for direction in (1, -1):
+            change, frame = timemap.next_change(sample, direction), timemap.frame_at(1, sample)
+            assert timemap.frame_at(1, change) == frame + direction
+            assert timemap.frame_at(1, change - direction) == frame
+    assert timemap.next_change(0, 1) is None

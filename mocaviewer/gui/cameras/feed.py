@@ -125,7 +125,7 @@ class Feed(QObject):
             camera.mocap_seconds(info.times) if info and not info.error else None
             for camera, info in zip(self.cameras, self.infos, strict=True)
         ]
-        self.timemap = TimeMap(clock.rate, clock.sample_count, seconds)
+        self.timemap = self._playback.timemap = TimeMap(clock.rate, clock.sample_count, seconds)
         self.cameras_changed.emit()
         self._request()
 
