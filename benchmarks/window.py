@@ -40,11 +40,14 @@ app.exec()
 """
 OUR_WINDOW = """
 import os, sys
-from mocaviewer.gui.cameras.pane import CameraPane
-from mocaviewer.cli.main import main
-paint = CameraPane.paintEvent
-CameraPane.paintEvent = lambda pane, event: (paint(pane, event), pane.frame is None or os._exit(0))[0]
-main(sys.argv[1:])
+from mocaviewer.cli import main, view
+def exit_on_first_picture(*what, guard=view.needing_qt):
+    from mocaviewer.gui.cameras.pane import CameraPane
+    paint = CameraPane.paintEvent
+    CameraPane.paintEvent = lambda pane, event: (paint(pane, event), pane.frame is None or os._exit(0))[0]
+    return guard(*what)
+view.needing_qt = exit_on_first_picture
+main.main(sys.argv[1:])
 """
 
 

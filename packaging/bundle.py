@@ -16,8 +16,6 @@ from PySide6.QtGui import QImage
 ROOT = Path(__file__).resolve().parent.parent
 ICON = ROOT / "resources" / "icons" / "mocaviewer.svg"
 
-# Loaded by name, so PyInstaller cannot see them.
-HIDDEN = ("vispy.app.backends._pyside6",)
 WITH_DATA = ("vispy",)
 LEFT_OUT = (
     "tkinter",
@@ -68,7 +66,7 @@ def main(destination: Path) -> None:
         options = ["--name=mocaviewer", "--noconfirm", "--log-level=WARN", f"--paths={ROOT}"]
         options += [f"--distpath={destination}", f"--workpath={work}", f"--specpath={work}"]
         options += [f"--add-data={ROOT / 'resources'}:mocaviewer/resources"]
-        options += [f"--hidden-import={name}" for name in (*own_modules(), *HIDDEN)]
+        options += [f"--hidden-import={name}" for name in own_modules()]
         options += [f"--collect-data={name}" for name in WITH_DATA]
         options += [f"--exclude-module={name}" for name in LEFT_OUT]
         if sys.platform == "win32":

@@ -1,6 +1,7 @@
 """`mocaviewer [PATH]`: open the window."""
 
 import argparse
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,11 @@ def require_display(screenshot: Path | None) -> None:
 
 def show(path: Path | None, **options: Any) -> None:
     """`options` are those of `gui.launch.launch`."""
+    # PySide reads the source of every module imported after it, so what is sure to be needed goes first.
+    needed = ["editing.document", "video.loader"] if path else []
+    needed += ["io.mat"] if path and (path.is_dir() or path.suffix.lower() == ".mat") else []
+    for name in needed:
+        import_module(f"mocaviewer.{name}")
     with needing_qt("the window"):
         from mocaviewer.gui.launch import launch
     launch(path, **options)

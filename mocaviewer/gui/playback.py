@@ -104,7 +104,7 @@ class Playback(QObject):
             self._schedule()
 
     def _schedule(self) -> None:
-        """Tick just as the next video frame is due, and evenly until then, so that frames keep their rhythm."""
+        """Tick just as the next video frame is due, and evenly until then, so that frames keep time."""
         change = self.timemap.next_change(self.sample, self.clock.direction)
         wait = 16.0 if change is None else max(1000 * self.clock.seconds_until(change), _SHORTEST_TICK_MS)
         self._timer.start(ceil(wait / ceil(wait / _LONGEST_TICK_MS)))

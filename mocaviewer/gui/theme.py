@@ -1,6 +1,7 @@
 """Light and dark colours, the same in every panel. The hues are Okabe and Ito's colour-blind safe set."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
@@ -98,11 +99,16 @@ def mixed(colour: str | QColor, other: str | QColor, share: float) -> QColor:
 
 def icon(name: str) -> QIcon:
     """One of resources/icons, in the colour of text."""
+    return _icon(name, theme.colours.text)
+
+
+@cache
+def _icon(name: str, colour: str) -> QIcon:
     source = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
     picture = QPixmap(QSize(72, 72))
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        QSvgRenderer(source.replace(b"currentColor", theme.colours.text.encode())).render(painter)
+        QSvgRenderer(source.replace(b"currentColor", colour.encode())).render(painter)
     return QIcon(picture)
 
 

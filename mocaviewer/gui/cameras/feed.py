@@ -156,12 +156,13 @@ class Feed(QObject):
         playback = self._playback
         following = self.timemap.frames_at(playback.sample)
         self.wanted = tuple(self.held.get(camera, frame) for camera, frame in enumerate(following))
+        if not self._asked or self._asked[-1] != self.wanted:
+            self._asked.append(self.wanted)
+        # What is ready is shown first, since a request wakes every decoder to read ahead.
+        self._present()
         self._loader.request(
             self.wanted, sizes=list(self._sizes), stride=playback.clock.velocity, dragging=playback.dragging
         )
-        if not self._asked or self._asked[-1] != self.wanted:
-            self._asked.append(self.wanted)
-        self._present()
         if not playback.playing and not playback.dragging:
             self._rest.start()
 

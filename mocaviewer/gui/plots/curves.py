@@ -87,10 +87,12 @@ class Curves:
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
         margin = _PADDING * (high - low) or 1.0
         row.limits = low - margin, high + margin
-        # Where the line doubles back on itself in every pixel, a thick one is slow and only a blot.
+        # Where the line doubles back on itself in every pixel, a smooth one is slow and only a blot.
         travel = np.nansum(np.abs(np.diff(y))) / (high - low + 2 * margin) * place.height()
-        width = 1.5 * ratio if travel < 8 * place.width() else 1
-        row.curve.setData(x, y, pen=pg.mkPen(trace.colour, width=width))
+        clear = bool(travel < 8 * place.width())
+        row.curve.setData(
+            x, y, pen=pg.mkPen(trace.colour, width=1.5 * ratio if clear else 1), antialias=clear
+        )
         row.filled.setVisible(trace.filled is not None)
         if trace.filled is not None:
             patched = np.where(trace.filled[x.astype(int).clip(0, len(trace.values) - 1)], y, np.nan)
