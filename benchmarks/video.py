@@ -6,7 +6,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -57,10 +57,11 @@ def opencv(path: Path) -> Iterator[Read]:
 
 @contextmanager
 def decord(path: Path) -> Iterator[Read]:
-    from decord import VideoReader
+    from decord import DECORDError, VideoReader
 
     reader = VideoReader(str(path))
-    yield lambda frame: reader[frame].asnumpy()
+    with suppress(DECORDError):  # it fails on some files
+        yield lambda frame: reader[frame].asnumpy()
 
 
 # decord has no build for some platforms.
@@ -70,6 +71,7 @@ PEERS = [opencv, decord] if importlib.util.find_spec("decord") else [opencv]
 def mean_ms(reader: Callable, path: Path, frames: Sequence[int]) -> float:
     with reader(path) as read:
         return 1000 * float(np.mean([seconds(lambda: read(frame)) for frame in frames]))  # noqa: B023
+    return np.nan
 
 
 def compare(path: Path, frames: Sequence[int]) -> list[float]:
@@ -123,7 +125,7 @@ def cut_jumps(path: Path, cuts: Sequence[int], cameras: int, look: float) -> lis
 
 def scrubbing(path: Path, frames: Sequence[int]) -> list[float]:
     with closing(Window(path, 1)) as window:
-        print(f"preparing {path.name} took {seconds(window.prepare):.1f} s")
+        window.prepare()
         times = [window.show_ms(frame, dragging=True) for frame in frames]
     return [float(np.mean(times)), *(mean_ms(peer, path, frames) for peer in PEERS)]
 
@@ -165,7 +167,10 @@ def main(data: Path) -> None:
         home, os.environ["MOCAVIEWER_HOME"] = os.environ.get("MOCAVIEWER_HOME", ""), folder
         try:
             long_gop = write_long_gop(moca, Path(folder) / "long.mp4")
-            rows = [[work, *ms, min(ms[1:]) / ms[0]] for work, ms in comparisons(moca, long_gop, clips)]
+            rows = [
+                [work, *ms, float(np.nanmin(ms[1:])) / ms[0]]
+                for work, ms in comparisons(moca, long_gop, clips)
+            ]
             print_table(["work, ms", "mocaviewer", *(peer.__name__ for peer in PEERS), "ratio"], rows)
             rows = [playback(moca, 439, stride) for stride in (1, -1, 2, -2)]
             print_table(["playing 3 × MoCA", "late %", "CPU % of one core"], rows)

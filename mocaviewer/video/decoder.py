@@ -15,7 +15,6 @@ from mocaviewer.video.packets import PacketReader
 # HEVC is not here: pictures that it calls non-reference may be needed by a higher temporal layer.
 _CAN_SKIP = ("h264", "mpeg2video")
 _MAX_REORDER = 17
-_SMALL_PIXELS = 2_000_000  # below this, with frequent keyframes, threads slow a seek down
 _NOT_CODED_BYTES = 19  # an MPEG-4 packet this small only says "the same picture again"
 
 
@@ -47,8 +46,6 @@ class Decoder:
         if not len(self.reader.table) or not len(index := FrameIndex(self.reader)):
             raise FileError(self.path, "holds no frames")
         self.index = index
-        if not index.long_groups and self.reader.codec.width * self.reader.codec.height < _SMALL_PIXELS:
-            self.reader.decode_on_one_thread()
         self._start(0)
         key, first, decoded = index.keys[0], None, []
         while self._packets and not (first and (not index.unsettled or len(decoded) > _MAX_REORDER)):
@@ -62,6 +59,7 @@ class Decoder:
         self.size = (first.height, first.width) if self.turns % 2 else (first.width, first.height)
         self.frame_bytes = sum(plane.buffer_size for plane in first.planes)
         self._skips = index.ordered and self.reader.codec.name in _CAN_SKIP and not first.interlaced_frame
+        self._packet_is_frame = not (self.reader.codec.has_b_frames or first.interlaced_frame)
         # A video cut out of a longer one may open with frames that refer to what was cut away.
         if index.unsettled:
             following = min((p for p in decoded if p and p > key), default=0)
@@ -156,7 +154,7 @@ class Decoder:
         start = self._next_packet if self._continues_to(target, entry) else self.index.keys[entry]
         return max(int(self.index.packet_of[target]) - start, 0) + 1
 
-    def advance(self, target: int) -> av.VideoFrame | None:
+    def advance(self, target: int, *, alone: bool = False) -> av.VideoFrame | None:
         """Do one packet's work towards a frame, and return the frame if that was enough."""
         index = self.index
         if target in self._ready:
@@ -171,7 +169,7 @@ class Decoder:
             return None
         if not self._continues_to(target, entry := self._entry(target)):
             self._start(entry)
-        self._decode_towards(target)
+        self._decode_towards(target, alone and self._packet_is_frame)
         # A neighbouring group that is unsettled may number its frames wrongly.
         self._ready = {f: p for f, p in self._ready.items() if index.group_of(f) not in index.unsettled}
         if target not in self._ready:
@@ -182,9 +180,9 @@ class Decoder:
             self._stop()
         return self._ready.get(target)
 
-    def _decode_towards(self, target: int) -> None:
+    def _decode_towards(self, target: int, alone: bool) -> None:
         self._ready.clear()
-        if target == self._missing.start and self._next_packet > self.index.packet_of[target]:
+        if (alone or target == self._missing.start) and self._next_packet > self.index.packet_of[target]:
             self._packets = iter(())
         for picture in self._feed(target if self._skips else 0):
             self._collect(picture, target)
@@ -200,8 +198,9 @@ class Decoder:
             self._missing = range(target, max(stop, target + 1))
         self._stop()
 
-    def decode(self, target: int) -> av.VideoFrame:
-        while (picture := self.advance(target)) is None:
+    def decode(self, target: int, *, alone: bool = False) -> av.VideoFrame:
+        """`alone` says that the next frames are not wanted, so the threads need not start on them."""
+        while (picture := self.advance(target, alone=alone)) is None:
             pass
         return picture
 

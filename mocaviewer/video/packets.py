@@ -69,10 +69,6 @@ class PacketReader:
         self.stream, self.codec = stream, stream.codec_context
         self.codec.thread_type, self.codec.thread_count = "AUTO", self._threads
 
-    def decode_on_one_thread(self) -> None:
-        """Only before the first packet is decoded."""
-        self._threads = self.codec.thread_count = 1
-
     @property
     def changed(self) -> bool:
         return file_signature(self._absolute) != self._signature

@@ -71,12 +71,12 @@ class Video:
         pixels: Image = np.zeros((height, width) if gray else (height, width, 3), np.uint8)
         for frame in range(len(self))[start:stop]:
             try:
-                pixels = self._pixels(frame, size, "gray" if gray else "rgb24")
+                pixels = self._pixels(frame, size, "gray" if gray else "rgb24", in_order=True)
             except UndecodableFrame:
                 pixels = pixels.copy()
             yield pixels
 
-    def _pixels(self, frame: int, size: Size, layout: str) -> Image:
+    def _pixels(self, frame: int, size: Size, layout: str, *, in_order: bool = False) -> Image:
         with self._lock:
             if self._decoder is None:
                 raise FileError(self.path, "has been closed")
@@ -84,9 +84,11 @@ class Video:
                 self._behind.clear()
                 if 0 < self._previous - frame <= _BACKWARD_STEP:
                     self._keep_frames_up_to(self._decoder, frame)
-            self._previous = frame
+            jumped, self._previous = abs(frame - self._previous) > _BACKWARD_STEP, frame
             try:
-                picture = self._behind.get(frame) or self._decoder.decode(frame)
+                picture = self._behind.get(frame) or self._decoder.decode(
+                    frame, alone=jumped and not in_order
+                )
             except UndecodableFrame:
                 self._damaged.add(frame)
                 raise
