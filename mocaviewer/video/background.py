@@ -1,6 +1,8 @@
 """Threads that sleep until poked and end when told."""
 
 import atexit
+import ctypes
+import sys
 import threading
 
 from mocaviewer.errors import Cancelled
@@ -28,6 +30,12 @@ class BackgroundThread(threading.Thread):
         self._poked.wait(seconds)
         self._poked.clear()
         self.cancel_if_stopping()
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what each thread frees in a pool of its own, which over many videos looks like a leak."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
 
 
 @atexit.register

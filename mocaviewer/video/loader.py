@@ -13,7 +13,10 @@ from mocaviewer.video.worker import CameraWorker, VideoInfo
 
 __all__ = ["FrameLoader", "Picture", "VideoInfo"]
 
-_PICTURE_SHARE = 0.7  # of the budget; the rest is for the frames that the decoders themselves hold
+# Finished pictures get this much of the budget at least and at most; between, what the decoders leave.
+_LEAST_SHARE, _MOST_SHARE = 0.15, 0.7
+# A decoder's reference frames and buffers, as measured on H.264: about 15 frames of 12 bits a pixel.
+_DECODER_BYTES_PER_PIXEL = 23
 
 
 class FrameLoader:
@@ -25,7 +28,7 @@ class FrameLoader:
 
     def __init__(self, paths: Sequence[Path], on_change: Callable[[], None], budget: int = 512 << 20) -> None:
         self._on_change: Callable[[], None] | None = on_change
-        self._budget = int(budget * _PICTURE_SHARE)
+        self._budget = budget
         self._playing = False
         self._preparer = Preparer(self._proxies, self._is_calm, self._announce)
         threads = min(max((os.cpu_count() or 1) // max(len(paths), 1), 1), 4)
@@ -39,6 +42,11 @@ class FrameLoader:
 
     def _proxies(self) -> list[tuple[Proxy, int]]:
         return [(proxy, worker.wish.frame or 0) for worker in self._workers if (proxy := worker.proxy)]
+
+    def _picture_budget(self) -> int:
+        pixels = sum(info.size[0] * info.size[1] for info in self.infos if info)
+        left = self._budget - _DECODER_BYTES_PER_PIXEL * pixels
+        return int(min(max(left, _LEAST_SHARE * self._budget), _MOST_SHARE * self._budget))
 
     def _is_calm(self) -> bool:
         return not self._playing and not any(worker.busy for worker in self._workers)
@@ -78,7 +86,7 @@ class FrameLoader:
         `stride` is the playback velocity: 0 paused, negative in reverse, 2 at double speed.
         """
         self._playing = stride != 0
-        budget = self._budget // max(sum(size is not None for size in sizes), 1)
+        budget = self._picture_budget() // max(sum(size is not None for size in sizes), 1)
         for worker, frame, size in zip(self._workers, frames, sizes, strict=True):
             before, move = worker.wish.frame, worker.wish.move
             if frame is not None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from mocaviewer.errors import Cancelled, FileError
 from mocaviewer.model.arrays import Floats
-from mocaviewer.video.background import BackgroundThread
+from mocaviewer.video.background import BackgroundThread, return_freed_memory
 from mocaviewer.video.decoder import Decoder, UndecodableFrame
 from mocaviewer.video.packets import file_signature
 from mocaviewer.video.pictures import Look, Picture, PictureCache
@@ -65,6 +65,7 @@ class CameraWorker(BackgroundThread):
                         self.on_change()
                 while file_signature(self._path) == signature and self.info and self.info.error:
                     self._rest()
+        return_freed_memory()
 
     def _rest(self) -> None:
         self.busy = False
