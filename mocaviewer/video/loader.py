@@ -15,8 +15,8 @@ __all__ = ["FrameLoader", "Picture", "VideoInfo"]
 
 # Finished pictures get this much of the budget at least and at most; between, what the decoders leave.
 _LEAST_SHARE, _MOST_SHARE = 0.15, 0.7
-# A decoder's reference frames and buffers, as measured on H.264: about 15 frames of 12 bits a pixel.
-_DECODER_BYTES_PER_PIXEL = 23
+# Bytes a pixel for a decoder's own frames: measured on long-GOP H.264, and five frames otherwise.
+_LONG_GOP_BYTES, _SHORT_GOP_BYTES = 23, 8
 
 
 class FrameLoader:
@@ -44,8 +44,11 @@ class FrameLoader:
         return [(proxy, worker.wish.frame or 0) for worker in self._workers if (proxy := worker.proxy)]
 
     def _picture_budget(self) -> int:
-        pixels = sum(info.size[0] * info.size[1] for info in self.infos if info)
-        left = self._budget - _DECODER_BYTES_PER_PIXEL * pixels
+        held = ((worker.info.size, worker.proxy) for worker in self._workers if worker.info)
+        decoders = sum(
+            w * h * (_LONG_GOP_BYTES if long_gop else _SHORT_GOP_BYTES) for (w, h), long_gop in held
+        )
+        left = self._budget - decoders
         return int(min(max(left, _LEAST_SHARE * self._budget), _MOST_SHARE * self._budget))
 
     def _is_calm(self) -> bool:
