@@ -92,6 +92,11 @@ class Session(QObject):
     def unsaved(self) -> list[Document]:
         return [document for document in self.documents.values() if document.modified]
 
+    def edits_are_safe(self) -> bool:
+        """Wait for every document's autosave, and say whether a crash now would lose nothing."""
+        safe = [document.edits_are_safe() for document in self.unsaved]
+        return all(safe)
+
     def set_dataset(self, root: Path, entries: list[Entry]) -> None:
         self.root, self.entries, self.vocabulary = root, entries, {}
         self.dataset_changed.emit()

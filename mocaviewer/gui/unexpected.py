@@ -26,7 +26,7 @@ def report_unexpected(window: "Window", error: BaseException) -> None:
             log.replace(log.with_suffix(".old"))
         with log.open("a", encoding="utf-8") as file:
             file.writelines([heading, *traceback.format_exception(error)])
-    safe = all([document.edits_are_safe() for document in window.session.unsaved])  # noqa: C419  (flush each)
+    safe = window.session.edits_are_safe()
     edits = "Your edits are safe." if safe else "Your edits could not be autosaved: use Save As now."
     text = (
         f"Something went wrong in mocaviewer ({type(error).__name__}: {error}). {edits} Details are in {log}."

@@ -24,8 +24,6 @@ class Feed(QObject):
 
     Attributes
     ----------
-    timemap
-        Maps the shown recording's samples and frames.
     infos
         What is known of each video; None while it opens.
     wanted, frames, pictures
@@ -44,7 +42,6 @@ class Feed(QObject):
         self._window, self._session, self._playback = window, window.session, window.playback
         self._loader: FrameLoader | None = None
         self.cameras: tuple[Camera, ...] = ()
-        self.timemap = TimeMap(1, 1)
         self.infos: list[VideoInfo | None] = []
         self.wanted: Frames = ()
         self.frames: Frames = ()
@@ -63,6 +60,11 @@ class Feed(QObject):
         self._playback.moved.connect(self._follow_playhead)
         self._playback.changed.connect(self._request)
         window.reviewer.changed.connect(self._rest.start)
+
+    @property
+    def timemap(self) -> TimeMap:
+        """Maps the shown recording's samples and frames."""
+        return self._playback.timemap
 
     @property
     def settled(self) -> bool:
@@ -125,7 +127,7 @@ class Feed(QObject):
             camera.mocap_seconds(info.times) if info and not info.error else None
             for camera, info in zip(self.cameras, self.infos, strict=True)
         ]
-        self.timemap = self._playback.timemap = TimeMap(clock.rate, clock.sample_count, seconds)
+        self._playback.timemap = TimeMap(clock.rate, clock.sample_count, seconds)
         self.cameras_changed.emit()
         self._request()
 

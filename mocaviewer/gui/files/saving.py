@@ -132,7 +132,7 @@ def settle_unsaved(window: "Window") -> bool:
     if not unsaved:
         return True
     names = ", ".join(document.path.name for document in unsaved)
-    can_keep = all([document.edits_are_safe() for document in unsaved])  # noqa: C419  (flush each)
+    can_keep = window.session.edits_are_safe()
     answers = ["Save", *["Decide Next Time"] * can_keep, "Discard"]
     answer = dialogs.ask(window, f"Save your edits to {names}?", "", answers)
     if answer == "Discard":
