@@ -1,8 +1,18 @@
 """Phrases that messages share."""
 
+from collections.abc import Sequence
+
 
 def counted(count: int, noun: str) -> str:
     """Such as "1 cut" or "1,200 cuts"."""
     if count == 1:
         return f"1 {noun}"
     return f"{count:,} {noun}s"
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    """Such as "a, b" or, with more than `most` of them, "a, b and 3 more"."""
+    shown = ", ".join(names[:most])
+    if len(names) > most:
+        return f"{shown} and {len(names) - most:,} more"
+    return shown

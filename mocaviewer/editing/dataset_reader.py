@@ -10,8 +10,7 @@ from mocaviewer.errors import MocaviewerError
 from mocaviewer.io.loading import load
 from mocaviewer.model import Annotation, Recording
 from mocaviewer.progress import Progress, no_progress
-
-_MOST_NAMED = 5
+from mocaviewer.wording import first_few
 
 
 class Batch(NamedTuple):
@@ -26,7 +25,7 @@ class Batch(NamedTuple):
         if not self.errors:
             return ""
         names = [path.name for path in self.errors]
-        return f" Could not be read: {', '.join(names[:_MOST_NAMED])}."
+        return f" Could not be read: {first_few(names)}."
 
 
 @dataclass(frozen=True)

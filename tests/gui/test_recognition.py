@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 
 import mocaviewer as mv
 from mocaviewer.analysis.recognition import scenes
+from mocaviewer.colours import LIGHT
 from mocaviewer.editing import labelling
 from mocaviewer.gui.core import dialogs
-from mocaviewer.gui.core.theme import LIGHT
 from mocaviewer.gui.features.review.panel import ProposePanel
 
 LEFT = Qt.MouseButton.LeftButton

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox
 
 from mocaviewer.errors import InputError
+from mocaviewer.gui.core.widgets import set_choices
 from mocaviewer.gui.core.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -12,9 +13,13 @@ if TYPE_CHECKING:
 
 
 def open_info(workspace: Workspace, camera: int) -> "VideoInfo":
-    info, name = workspace.feed.infos[camera], workspace.feed.cameras[camera].name
-    if info is None or info.error:
-        raise InputError(f"The video of {name} {info.error if info else 'is still opening'}.")
+    """What is known of a camera's video, or an error that says why it is not open."""
+    info = workspace.feed.infos[camera]
+    name = workspace.feed.cameras[camera].name
+    if info is None:
+        raise InputError(f"The video of {name} is still opening.")
+    if info.error:
+        raise InputError(f"The video of {name} {info.error}.")
     return info
 
 
@@ -38,8 +43,5 @@ class CameraChoice(QComboBox):
         self._cameras.choose(camera)
 
     def _follow(self) -> None:
-        names = [camera.name for camera in self._feed.cameras]
-        if names != [self.itemText(k) for k in range(self.count())]:
-            self.clear()
-            self.addItems(names)
+        set_choices(self, [camera.name for camera in self._feed.cameras])
         self.setCurrentIndex(self._cameras.current)

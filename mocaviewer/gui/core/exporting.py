@@ -18,9 +18,10 @@ from mocaviewer.exports.kinds import KINDS, Options
 from mocaviewer.exports.names import safe_name
 from mocaviewer.exports.planners import PLANNERS
 from mocaviewer.gui.core import dialogs
-from mocaviewer.gui.core.widgets import STRETCH, counted, label, row
+from mocaviewer.gui.core.widgets import STRETCH, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.model import Recording
+from mocaviewer.wording import counted
 
 _NOTICE = "export"
 # More than this many letters of notes go behind a button.

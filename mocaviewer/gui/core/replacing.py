@@ -1,8 +1,8 @@
 """Replace all cuts at once, and say so."""
 
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.model import CutTier
+from mocaviewer.wording import counted
 
 
 def replace_cuts(workspace: Workspace, step: str, tier: CutTier) -> None:

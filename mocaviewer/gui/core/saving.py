@@ -3,13 +3,13 @@
 from mocaviewer.editing.document import Document
 from mocaviewer.errors import FileError
 from mocaviewer.gui.core import dialogs, opening
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io.store import copies, layout, saving
 from mocaviewer.io.store.conflicts import Conflict
 from mocaviewer.io.store.sources import is_written_by_saving
 from mocaviewer.model import INDEX_TIER
 from mocaviewer.model.tiers import contents, filled_tiers
+from mocaviewer.wording import counted
 
 
 def save(workspace: Workspace) -> None:

@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 
 from mocaviewer.analysis.cleanup import cleaned
+from mocaviewer.colours import SERIES
 from mocaviewer.editing.dataset_reader import DatasetReader
 from mocaviewer.editing.document import Document
 from mocaviewer.editing.editor import Editor
 from mocaviewer.editing.review import Rejection
 from mocaviewer.errors import InputError
-from mocaviewer.gui.core.theme import SERIES
 from mocaviewer.io.dataset import Entry
 from mocaviewer.io.project import Coding
 from mocaviewer.model import Annotation, Cleanup, CutTier, Recording

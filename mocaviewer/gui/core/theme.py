@@ -15,10 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mocaviewer.colours import DARK as DARK
-from mocaviewer.colours import LIGHT as LIGHT
-from mocaviewer.colours import SERIES as SERIES
-from mocaviewer.colours import Colours as Colours
+from mocaviewer.colours import DARK, LIGHT, Colours
 from mocaviewer.locations import RESOURCES
 
 _ARROWS = {

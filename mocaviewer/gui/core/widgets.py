@@ -1,14 +1,13 @@
 """Small building blocks that keep panels alike. Text given to them is never read as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QAction, QFont, QPalette, QPixmap
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QPushButton, QToolButton, QWidget
 
 from mocaviewer.model.names import readable
-from mocaviewer.wording import counted as counted
 
 STRETCH = None
 
@@ -32,7 +31,9 @@ def hint(text: str = "") -> QLabel:
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so make it markup that shows `text` as it is."""
-    return f"<p style='white-space:pre-wrap'>{html.escape(readable(text))}</p>" if text else ""
+    if not text:
+        return ""
+    return f"<p style='white-space:pre-wrap'>{html.escape(readable(text))}</p>"
 
 
 def menu_text(text: str) -> str:
@@ -53,6 +54,30 @@ def tool_button(action: QAction, *, flat: bool = True) -> QToolButton:
     widget.setAutoRaise(flat)
     widget.setIconSize(QSize(20, 20))
     return widget
+
+
+def set_choices(box: QComboBox, texts: Sequence[str]) -> None:
+    """Offer `texts`. What was chosen stays so if it is among them."""
+    if list(texts) != [box.itemText(position) for position in range(box.count())]:
+        chosen = box.currentText()
+        box.clear()
+        box.addItems(texts)
+        box.setCurrentText(chosen)
+
+
+def scaled_font(font: QFont, factor: float) -> QFont:
+    scaled = QFont(font)
+    scaled.setPointSizeF(font.pointSizeF() * factor)
+    return scaled
+
+
+def blank_picture(widget: QWidget, colour: str) -> QPixmap:
+    """A picture to keep a widget's drawing in, with as many pixels as the screen gives the widget."""
+    ratio = widget.devicePixelRatioF()
+    picture = QPixmap(widget.size() * ratio)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(colour)
+    return picture
 
 
 def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from mocaviewer.gui.core.theme import DARK, faded
+from mocaviewer.colours import DARK
+from mocaviewer.gui.core.theme import faded
 
 # Video is judged against a dark ground in either theme.
 BACKGROUND = QColor("#101215")

@@ -8,9 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from mocaviewer.analysis.overlay.projection import positions_at, project
+from mocaviewer.colours import DARK
 from mocaviewer.gui.core.cameras import from_raster
 from mocaviewer.gui.core.drawing.captions import BACKGROUND
-from mocaviewer.gui.core.theme import DARK, faded
+from mocaviewer.gui.core.theme import faded
 from mocaviewer.io.keypoints import Keypoints
 from mocaviewer.model import Calibration, Floats, Recording, Skeleton
 from mocaviewer.video.geometry import Geometry

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from mocaviewer.gui.core.tables import Index
 from mocaviewer.gui.core.theme import theme
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.io.summary import Summary
+from mocaviewer.wording import counted
 
 ROW = Qt.ItemDataRole.UserRole
 """The role that holds a recording's path. Folders have none."""

@@ -7,10 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
+from mocaviewer.colours import SERIES
 from mocaviewer.editing.tier_edits import extent
 from mocaviewer.gui.core.drawing.painter import draw_lines
 from mocaviewer.gui.core.plots import BAND_HEIGHT
-from mocaviewer.gui.core.theme import SERIES, faded, mixed, theme
+from mocaviewer.gui.core.theme import faded, mixed, theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.editor.lane import Lane

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QComboBox, QDialog, QPlainTextEdit
 from mocaviewer.editing.editor import TierKey
 from mocaviewer.editing.tier_edits import adding_tiers
 from mocaviewer.gui.core import dialogs
-from mocaviewer.gui.core.widgets import column, counted
+from mocaviewer.gui.core.widgets import column
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io.tiers.files import read_tiers, read_tiers_on_clock
 from mocaviewer.io.tiers.placing import Imported, NeedsChoice
 from mocaviewer.model import Camera
 from mocaviewer.model.names import readable
 from mocaviewer.model.tiers import filled_tiers, kind_of, size_of
+from mocaviewer.wording import counted
 
 _BANNER = "tiers"
 _BRIEF = 220

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from mocaviewer.editing import labelling, selecting
 from mocaviewer.gui.core.tables import Index, plain_table
-from mocaviewer.gui.core.widgets import column, hint, row
+from mocaviewer.gui.core.widgets import column, hint, row, set_choices
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.editor.item_model import Column, ItemModel
 from mocaviewer.gui.features.editor.lanes import Lanes
@@ -158,9 +158,7 @@ class ItemTable(QWidget):
         titles = []
         if editor is not None:
             titles = [key.title for key in editor.tiers]
-        if titles != [self.tier.itemText(k) for k in range(self.tier.count())]:
-            self.tier.clear()
-            self.tier.addItems(titles)
+        set_choices(self.tier, titles)
         if editor is not None:
             self.tier.setCurrentIndex(list(editor.tiers).index(editor.active))
         self.tier.setVisible(len(titles) > 1)

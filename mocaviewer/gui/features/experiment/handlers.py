@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMessageBox, QSpi
 from mocaviewer.experiment.design import format_note, read_design
 from mocaviewer.experiment.web.site import MAX_PLANS, PLANS, export_site
 from mocaviewer.gui.core import dialogs
-from mocaviewer.gui.core.widgets import counted, menu_text
+from mocaviewer.gui.core.widgets import menu_text
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.experiment import fields
 from mocaviewer.gui.features.experiment.screens import Triplet
 from mocaviewer.gui.features.experiment.viewing import Viewing, sample_triplet
+from mocaviewer.wording import counted
 
 
 def export(workspace: Workspace) -> None:

@@ -24,12 +24,13 @@ from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.cameras import DRAW_NAMES, DRAW_OVERLAY
 from mocaviewer.gui.core.exporting import SizeField, start_export
 from mocaviewer.gui.core.settings import settings
-from mocaviewer.gui.core.widgets import STRETCH, button, column, counted, label, row
+from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.exporting.planners import planner
 from mocaviewer.io.dataset import absolute
 from mocaviewer.model import EventTier
 from mocaviewer.model.gait import stride_tiers
+from mocaviewer.wording import counted
 
 _FILMED = ("frame-numbers", "clips", "frames", "view")
 _EXAMPLES = {"clips": "{name}_01_<camera>", "frames": "<label>/{name}_<camera>_<frame>"}

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from mocaviewer.editing.placing import resume
 from mocaviewer.gui.core import saving
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.files import versions
 from mocaviewer.io.index_array import InvalidIndex
@@ -19,6 +18,7 @@ from mocaviewer.io.store.versions import Version, offered_version
 from mocaviewer.model import FILE_EVENTS, CutTier, EventTier
 from mocaviewer.model.tiers import contents
 from mocaviewer.progress import Progress
+from mocaviewer.wording import counted
 
 
 def post_findings(workspace: Workspace) -> None:

@@ -18,10 +18,11 @@ from mocaviewer.errors import MocaviewerError
 from mocaviewer.gui.core.exporting import save_figure
 from mocaviewer.gui.core.opening import go_to
 from mocaviewer.gui.core.theme import theme
-from mocaviewer.gui.core.widgets import STRETCH, button, column, counted, hint, label, row
+from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.inspection.scenes import Scene, SceneGrid
 from mocaviewer.model import INDEX_TIER, CutTier, Instance, Recording
+from mocaviewer.wording import counted
 
 ALONE, BESIDE = "Alone", "Side by side with"
 

@@ -12,11 +12,12 @@ from mocaviewer.analysis.cleanup import Gap, bodies, find_gaps, with_cleanup
 from mocaviewer.editing.document import Document
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core.exporting import export_shown
-from mocaviewer.gui.core.widgets import STRETCH, button, column, counted, label, row
+from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.inspection.showing import bring_up
 from mocaviewer.gui.features.inspection.table_view import RowTable
 from mocaviewer.model import Cleanup, Recording
+from mocaviewer.wording import counted
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 

@@ -26,10 +26,11 @@ from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.chart_view import ChartView, scrolling
 from mocaviewer.gui.core.exporting import save_figure, save_table
 from mocaviewer.gui.core.opening import go_to
-from mocaviewer.gui.core.widgets import STRETCH, button, column, counted, hint, label, row, tooltip
+from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, row, tooltip
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.inspection.showing import bring_up
 from mocaviewer.gui.features.inspection.table_view import RowTable
+from mocaviewer.wording import counted
 
 _TABS = {
     "lengths": "Lengths",

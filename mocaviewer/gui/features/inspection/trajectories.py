@@ -9,11 +9,11 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from mocaviewer.analysis.orbit import Orbit
-from mocaviewer.colours import Colours
+from mocaviewer.colours import SERIES, Colours
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core.drawing.figure import floor_grid
 from mocaviewer.gui.core.drawing.shapes import Dots, Lines, Shape, path
-from mocaviewer.gui.core.theme import SERIES, theme
+from mocaviewer.gui.core.theme import theme
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.inspection.comparing import ALONE, BESIDE, ComparingPanel, Selection
 from mocaviewer.gui.features.inspection.scenes import Scene, Spots

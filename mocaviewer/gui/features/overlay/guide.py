@@ -6,17 +6,18 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from mocaviewer.analysis.overlay.clicks import FEWEST_CLICKS
+from mocaviewer.colours import DARK
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core.camera_choice import CameraChoice
 from mocaviewer.gui.core.cameras import DRAW_OVERLAY, Pane
 from mocaviewer.gui.core.drawing.captions import paint_caption
 from mocaviewer.gui.core.drawing.overlay import KEYPOINT_COLOUR, paint_cross
 from mocaviewer.gui.core.focus import focus_by_keyboard_only
-from mocaviewer.gui.core.theme import DARK
-from mocaviewer.gui.core.widgets import button, column, counted, label, row
+from mocaviewer.gui.core.widgets import button, column, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.overlay.clicking import Clicking
 from mocaviewer.gui.features.overlay.drawing import redraw
+from mocaviewer.wording import counted
 
 _Key = Qt.Key
 _ARROWS = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Up: (0, -1), _Key.Key_Down: (0, 1)}

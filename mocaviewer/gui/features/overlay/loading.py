@@ -10,11 +10,12 @@ from mocaviewer.analysis.overlay.rig import UNITS, UP_AXES, Rig, calibrated, rea
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.camera_choice import open_info
 from mocaviewer.gui.core.cameras import DRAW_OVERLAY
-from mocaviewer.gui.core.widgets import counted, menu_text
+from mocaviewer.gui.core.widgets import menu_text
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.overlay import distances
 from mocaviewer.io.keypoints import Keypoints, remembered_keypoints
 from mocaviewer.model import Recording
+from mocaviewer.wording import counted
 
 _IN_VIEW = 0.5
 

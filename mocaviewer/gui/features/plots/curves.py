@@ -10,8 +10,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
+from mocaviewer.colours import SERIES
 from mocaviewer.gui.core.drawing.painter import draw_lines
-from mocaviewer.gui.core.theme import SERIES, faded, theme
+from mocaviewer.gui.core.theme import faded, theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT, TimeView
 from mocaviewer.gui.features.plots.axes import paint_value_axis
 from mocaviewer.gui.features.plots.curve import Curve

@@ -14,12 +14,13 @@ from mocaviewer.errors import MocaviewerError
 from mocaviewer.gui.core.chart_view import ChartView
 from mocaviewer.gui.core.exporting import save_figure, save_file
 from mocaviewer.gui.core.opening import go_to
-from mocaviewer.gui.core.widgets import STRETCH, button, column, counted, hint, label, row, tooltip
+from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, row, tooltip
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.recognition.source import uses_video, with_video
 from mocaviewer.model import Camera
 from mocaviewer.model.source import FromVideo
 from mocaviewer.progress import Progress, part
+from mocaviewer.wording import counted
 
 _START = "Choose the folders and press Run. Classes come from labels, or else from the files' names."
 _VIDEO = "video"

@@ -6,11 +6,11 @@ from mocaviewer.analysis.recognition.scenes import SceneLabeller, labeller_for
 from mocaviewer.editing.dataset_reader import Batch
 from mocaviewer.editing.editor import INDEX
 from mocaviewer.editing.proposing import Question
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.recognition.source import with_source
 from mocaviewer.model.source import Source
 from mocaviewer.progress import Progress, part
+from mocaviewer.wording import counted
 
 
 def suggest(workspace: Workspace) -> None:

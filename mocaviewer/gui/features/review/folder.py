@@ -11,13 +11,14 @@ from mocaviewer.editing.proposing import Question, activate_tier_for
 from mocaviewer.editing.tier_edits import items_of
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core.opening import show_recording
-from mocaviewer.gui.core.widgets import column, counted, label
+from mocaviewer.gui.core.widgets import column, label
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.review.panel import ProposePanel
 from mocaviewer.io.dataset import action_of
 from mocaviewer.model import CutTier
 from mocaviewer.model.annotation import Tier
 from mocaviewer.proposals import PROPOSERS
+from mocaviewer.wording import counted
 
 _JOB = "propose folder"
 

@@ -10,11 +10,12 @@ from PySide6.QtCore import QPointF
 from mocaviewer.editing.tier_edits import start_of
 from mocaviewer.gui.core.lazy_panel import LazyPanel
 from mocaviewer.gui.core.theme import faded, theme
-from mocaviewer.gui.core.widgets import column, counted, label
+from mocaviewer.gui.core.widgets import column, label
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.model import CutTier, Floats, Ints
 from mocaviewer.proposals import normalised_instances
 from mocaviewer.proposals.checks import standing_out
+from mocaviewer.wording import counted
 
 _POINTS = 60
 # More ordinary curves than this only blacken the bundle.

@@ -11,13 +11,14 @@ from mocaviewer.editing.editor import EVENTS
 from mocaviewer.editing.proposing import Question, activate_tier_for, kind_in_hand
 from mocaviewer.gui.core.focus import focus_by_keyboard_only
 from mocaviewer.gui.core.reviewer import NO_PROPOSALS
-from mocaviewer.gui.core.widgets import button, column, counted, hint, label, menu_text, row, tooltip
+from mocaviewer.gui.core.widgets import button, column, hint, label, menu_text, row, tooltip
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.review.setting_controls import SettingControls
 from mocaviewer.io.dataset import action_of
 from mocaviewer.model import CutTier, EventTier
 from mocaviewer.proposals import PROPOSERS, Proposer
 from mocaviewer.proposals.proposal import AXIS_NAMES
+from mocaviewer.wording import counted
 
 _NOTHING_FOUND = "Nothing here repeats clearly. Place a few as examples, or try dynamic instants."
 

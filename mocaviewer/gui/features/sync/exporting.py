@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QComboBox
 
 from mocaviewer.analysis.sync.published import export_sync_table
 from mocaviewer.gui.core import dialogs
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io import moca
 from mocaviewer.io.store import layout
 from mocaviewer.progress import Progress
+from mocaviewer.wording import counted
 
 
 def export_table(workspace: Workspace) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QMenu, QPu
 from mocaviewer.errors import MocaviewerError
 from mocaviewer.gui.core.lazy_panel import LazyPanel
 from mocaviewer.gui.core.tables import plain_table
-from mocaviewer.gui.core.widgets import button, column, counted, hint, label, menu_text, tooltip
+from mocaviewer.gui.core.widgets import button, column, hint, label, menu_text, set_choices, tooltip
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team import identity
 from mocaviewer.gui.features.team.agreement_figures import Figures, Readings, readings
@@ -27,6 +27,7 @@ from mocaviewer.team.agreement import TOLERANCE, compare, in_samples
 from mocaviewer.team.consensus import Consensus
 from mocaviewer.team.independence import independent
 from mocaviewer.team.tiers import comparable
+from mocaviewer.wording import counted
 
 _ALONE = "No two people have saved the same tier here. Each sets a name under Team > Annotate As."
 _MOST_CHOICES = 9
@@ -143,11 +144,7 @@ class AgreementPanel(LazyPanel):
         shared = comparable(
             {who: consensus.without(each) for who, each in (everyone | self._others.annotations).items()}
         )
-        if list(shared) != [self.tier.itemText(k) for k in range(self.tier.count())]:
-            chosen = self.tier.currentText()
-            self.tier.clear()
-            self.tier.addItems(list(shared))
-            self.tier.setCurrentText(chosen)
+        set_choices(self.tier, list(shared))
         tiers, menu = dict(sorted(shared.get(self.tier.currentText(), {}).items())), self.people.menu()
         wanted = {who for who in tiers if self._included.get(who, who != SHARED or len(tiers) < 3)}
         raters = {who: Rater(who) for who in tiers} | {SHARED: Rater(shared=True)}

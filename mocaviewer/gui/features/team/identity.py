@@ -8,11 +8,11 @@ from mocaviewer.errors import InputError
 from mocaviewer.gui.core import dialogs, saving
 from mocaviewer.gui.core.opening import reopen, show_recording
 from mocaviewer.gui.core.settings import settings
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team.project import Project
 from mocaviewer.io import team
 from mocaviewer.model import CutTier
+from mocaviewer.wording import counted
 
 _ABOUT = (
     "With a name, Save writes only your own file, so several people can share one folder. "

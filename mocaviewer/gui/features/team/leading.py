@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSpinBox, QWidget
 
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.gui.core import dialogs, exporting, saving
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team import progress
 from mocaviewer.gui.features.team.project import Project
@@ -18,6 +17,7 @@ from mocaviewer.team.collecting import Collected, collect
 from mocaviewer.team.measuring import write_datasets_agreement
 from mocaviewer.team.status import not_handed_in
 from mocaviewer.team.together import write_everyones
+from mocaviewer.wording import counted
 
 _ZIP = "Zip file (*.zip)"
 

@@ -12,7 +12,7 @@ from mocaviewer.gui.core import dialogs, saving
 from mocaviewer.gui.core.lazy_panel import LazyPanel
 from mocaviewer.gui.core.opening import reopen, show_recording
 from mocaviewer.gui.core.tables import plain_table
-from mocaviewer.gui.core.widgets import column, counted, label, tooltip
+from mocaviewer.gui.core.widgets import column, label, tooltip
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team import agreement
 from mocaviewer.gui.features.team.project import Project
@@ -20,6 +20,7 @@ from mocaviewer.model.names import readable
 from mocaviewer.progress import Progress
 from mocaviewer.team.settling import Settlement, settle
 from mocaviewer.team.status import Status, statuses
+from mocaviewer.wording import counted
 
 _COLUMN_GAP = 16
 _NOBODY = "Nobody has an assignment or saved work here. Team > Lead > Assign Recordings shares them out."

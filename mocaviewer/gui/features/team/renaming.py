@@ -9,9 +9,9 @@ from mocaviewer.errors import FileError, InputError
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.opening import reopen
 from mocaviewer.gui.core.saving import save_all
-from mocaviewer.gui.core.widgets import counted
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team.project import Project
+from mocaviewer.wording import counted
 
 
 def rename(workspace: Workspace) -> None:

@@ -8,7 +8,7 @@ from mocaviewer.errors import FileError, InputError
 from mocaviewer.gui.core import dialogs, saving
 from mocaviewer.gui.core.lazy_panel import LazyPanel
 from mocaviewer.gui.core.reviewer import NO_PROPOSALS
-from mocaviewer.gui.core.widgets import button, column, counted, hint, label
+from mocaviewer.gui.core.widgets import button, column, hint, label
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team import identity
 from mocaviewer.gui.features.team.project import Project
@@ -16,6 +16,7 @@ from mocaviewer.io import project
 from mocaviewer.progress import Progress
 from mocaviewer.team.status import State, state_of
 from mocaviewer.team.task_rules import Breach
+from mocaviewer.wording import counted
 
 _NO_TASK = f"This dataset has no task. A file {project.TASK} in its folder sets one."
 _MOST_LISTED = 200

@@ -4,10 +4,11 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from mocaviewer.colours import SERIES
 from mocaviewer.editing.label_keys import assign_keys
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core import dialogs
-from mocaviewer.gui.core.theme import SERIES, theme
+from mocaviewer.gui.core.theme import theme
 from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team.project import Project

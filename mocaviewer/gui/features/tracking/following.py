@@ -8,10 +8,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
+from mocaviewer.colours import DARK
 from mocaviewer.gui.core.cameras import Pane
 from mocaviewer.gui.core.focus import focus_by_keyboard_only
-from mocaviewer.gui.core.theme import DARK
-from mocaviewer.gui.core.widgets import button, column, counted, label, row
+from mocaviewer.gui.core.widgets import button, column, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.tracking.results import Results
 from mocaviewer.io.keypoints import remembered_keypoints
@@ -19,6 +19,7 @@ from mocaviewer.model import Camera, Track
 from mocaviewer.progress import Progress
 from mocaviewer.signals.tracking.keeping import followed_keypoints, stored_track, with_point_click
 from mocaviewer.signals.tracking.points import Click
+from mocaviewer.wording import counted
 
 _FIRST_CLICK = "Click the point in any frame. The wheel zooms."
 _RING = 9
