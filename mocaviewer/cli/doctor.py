@@ -20,7 +20,6 @@ _PACKAGES = {
     "numpy": "numpy",
     "scipy": "scipy",
     "av": "av",
-    "ezc3d": "ezc3d",
     "cv2": "opencv-python-headless",
     "sklearn": "scikit-learn",
 }
