@@ -68,20 +68,25 @@ def default_rows(rec: Recording) -> list[Row]:
     return rows
 
 
-def signal_of(pick: Pick, rec: Recording, marker: str, camera: int) -> SignalEntry | None:
-    """The single series that a pick stands for in this recording; None if it has none."""
-    name = pick.name
+def name_of(pick: Pick, rec: Recording, marker: str, camera: int) -> str:
+    """The name of the signal that a pick stands for, whether or not the recording has it."""
     if pick.follows == "marker":
-        name = f"{marker}.{pick.name}"
-    elif pick.follows == "camera":
-        _, name = video_signal_names(camera)
-    elif pick.follows == "sound":
+        return f"{marker}.{pick.name}"
+    if pick.follows == "camera":
+        _, motion = video_signal_names(camera)
+        return motion
+    if pick.follows == "sound":
         audible = cameras_with_sound(rec)
         if audible and camera not in audible:
             camera = audible[0]
-        name = sound_signal_name(camera, pick.name)
+        return sound_signal_name(camera, pick.name)
+    return pick.name
+
+
+def signal_of(pick: Pick, rec: Recording, marker: str, camera: int) -> SignalEntry | None:
+    """The single series that a pick stands for in this recording; None if it has none."""
     try:
-        entry = find_signal(rec, name)
+        entry = find_signal(rec, name_of(pick, rec, marker, camera))
     except InputError:
         return None
     if entry.components > 1:

@@ -118,8 +118,8 @@ class Review:
             return False
         return self.from_examples or placed_items(tier) != placed_items(asked)
 
-    def take(self, proposals: list[Proposal], tier: Tier) -> None:
-        """Show the proposals made for `tier`. Only a new example may change the way that is on show."""
+    def take(self, proposals: list[Proposal], tier: Tier, *, new_data: bool = False) -> None:
+        """Show the proposals made for `tier`. Only a new example or `new_data` may change the way on show."""
         before = self.proposal
         was_from_examples = self.from_examples
         same_examples = self.answered is not None and placed_items(self.answered) == placed_items(tier)
@@ -132,7 +132,7 @@ class Review:
                 self.proposals = proposals
                 self.chosen = conventions.index(before.convention)
                 return
-            if same_examples:
+            if same_examples and not new_data:
                 return
         self.proposals = proposals
         self.chosen = 0

@@ -18,12 +18,12 @@ def begin(editor: Editor, *, learns: bool = False) -> Review:
     return editor.review
 
 
-def take(editor: Editor, proposals: list[Proposal], asked_for: Tier) -> Outcome:
+def take(editor: Editor, proposals: list[Proposal], asked_for: Tier, *, new_data: bool = False) -> Outcome:
     """Show what a proposer answered. If the selected proposal is gone, the one in its place is selected."""
     if editor.review is None:
         return Outcome()
     was_selected = editor.selected_proposals
-    editor.review.take(proposals, asked_for)
+    editor.review.take(proposals, asked_for, new_data=new_data)
     editor.refresh()
     if not was_selected or editor.selected_proposals:
         return Outcome()

@@ -103,6 +103,10 @@ def test_video_alone_is_plotted_and_proposed_from(new_window, tmp_path):
     app = new_window(film(circling(), tmp_path / "a.avi", offset=0))
     assert app.workspace.plots.names == (("video path.x",), ("video path.y",), ("video motion",))
     assert all(app.workspace.part(PlotContent).rows)
+    assert app.workspace.commands["motion_profile"].isChecked()
+    app.press("Shift+V")
+    assert len(app.workspace.plots.names) == 2 and not app.workspace.commands["motion_profile"].isChecked()
+    app.press("Shift+V")
     app.press("P")
     assert len(app.proposed) > 9
     app.run("propose_instants")

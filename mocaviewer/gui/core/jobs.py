@@ -25,6 +25,7 @@ class Job:
     key: str
     done: Callable[[Any], object]
     failed: Callable[[Exception], object] | None
+    on_cancel: Callable[[], object]
     started: float = field(default_factory=time.monotonic)
     fraction: float | None = None
     cancelled: bool = False
@@ -53,6 +54,10 @@ class Jobs(QObject):
     def busy(self) -> bool:
         return bool(self.running)
 
+    def is_running(self, key: str) -> bool:
+        """Whether a job of this key is under way, and its result still wanted."""
+        return any(job.key == key and not job.cancelled for job in self.running)
+
     def run(
         self,
         title: str,
@@ -61,16 +66,17 @@ class Jobs(QObject):
         *,
         key: str = "",
         failed: Callable[[Exception], object] | None = None,
+        cancelled: Callable[[], object] = lambda: None,
     ) -> None:
         """Run `work`, which must not touch Qt, then `done` or `failed` in the window's thread.
 
         A new job cancels an older one of the same `key`, whose result is dropped. A job without
-        a title never shows.
+        a title never shows. `cancelled` is called only if the person presses Cancel.
         """
         if self._stopped:
             return
         self.cancel(key)
-        job = Job(title, key or str(id(work)), done, failed)
+        job = Job(title, key or str(id(work)), done, failed, cancelled)
 
         def attempt() -> None:
             try:
@@ -148,6 +154,7 @@ class JobBar(QWidget):
         job = self._shown()
         if job is not None:
             self._jobs.cancel(job.key)
+            job.on_cancel()
 
     def _refresh(self) -> None:
         job = self._shown()

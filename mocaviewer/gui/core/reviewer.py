@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -12,6 +13,7 @@ from mocaviewer.editing.review import Review, Suggestion
 from mocaviewer.editing.tier_edits import Item, start_of
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core.jobs import Jobs
+from mocaviewer.gui.core.measuring import Measuring, Motions
 from mocaviewer.gui.core.notices import Notices
 from mocaviewer.gui.core.outcomes import show_outcome
 from mocaviewer.gui.core.playback import Playback
@@ -20,6 +22,7 @@ from mocaviewer.model import Recording
 from mocaviewer.model.annotation import Tier
 from mocaviewer.progress import Progress
 from mocaviewer.proposals import Proposal
+from mocaviewer.signals.video import MotionSoFar
 
 Source = Callable[[Recording, Tier, Sequence[Item], Progress], list[Proposal]]
 """Makes proposals, best first, from the recording, the tier and what was rejected, in another thread."""
@@ -38,20 +41,28 @@ class Reviewer(QObject):
     offers_changed = Signal()
     """The ways, or the one on show, are others."""
 
-    def __init__(self, session: Session, playback: Playback, jobs: Jobs, notices: Notices) -> None:
+    def __init__(
+        self, session: Session, playback: Playback, measuring: Measuring, jobs: Jobs, notices: Notices
+    ) -> None:
         super().__init__()
         self._session = session
         self._playback = playback
+        self._measuring = measuring
         self._jobs = jobs
         self._notices = notices
         self._source: Source | None = None
         self._last_seen: tuple[Tier, list[Item]] | None = None
+        self._answered_from: Motions | None = None
+        """The videos' motion that the proposals on show were made from, if it was unfinished."""
+        self._put_off: Callable[[], None] | None = None
+        """Asks the question that waits for the video in view to be measured."""
         self._announced_open: list[Suggestion] = []
         self._announced_ways: object = None
         self._update = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._update.timeout.connect(self._ask)
         session.opened.connect(self._follow)
         session.announced.connect(self._follow)
+        measuring.advanced.connect(self._follow_measuring)
 
     @property
     def review(self) -> Review | None:
@@ -83,6 +94,11 @@ class Reviewer(QObject):
     @property
     def is_updating(self) -> bool:
         return self._update.isActive()
+
+    @property
+    def expects_more(self) -> bool:
+        """Whether the proposals are for a part of a video, whose rest is being measured."""
+        return self._answered_from is not None and self._measuring.is_running
 
     def stops(self) -> list[int]:
         """The distinct samples at which the active tier's items and open proposals start, in order."""
@@ -140,11 +156,13 @@ class Reviewer(QObject):
     def leave_as_it_is(self) -> None:
         """Drop the update that the last correction called for."""
         self._update.stop()
+        self._put_off = None
         self._jobs.cancel(_JOB)
 
     def _follow(self) -> None:
         review = self.review
         if review is None:
+            self._answered_from = None
             self.leave_as_it_is()
         elif self._was_corrected(self._session.editor, review):
             self._update.start()
@@ -159,6 +177,16 @@ class Reviewer(QObject):
             self.changed.emit()
         if ways_changed:
             self.offers_changed.emit()
+
+    def _follow_measuring(self) -> None:
+        if self._jobs.is_running(_JOB):
+            return
+        measuring = self._measuring
+        if self._put_off is not None:
+            if measuring.covers_view(measuring.motions) or not measuring.is_running:
+                self._put_off()
+        elif self._answered_from is not None and measuring.has_outgrown(self._answered_from):
+            self._ask()
 
     def _was_corrected(self, editor: Editor, review: Review) -> bool:
         """Whether the tier or the rejections have changed in a way that the source should hear of."""
@@ -176,6 +204,7 @@ class Reviewer(QObject):
 
     def _ask(self, *, take_over: bool = False, least_certain_first: bool = False) -> None:
         self._update.stop()
+        self._put_off = None
         source, review = self._source, self.review
         if source is None or review is None:
             return
@@ -184,9 +213,23 @@ class Reviewer(QObject):
         editor = self._session.editor
         rec = self._session.markers
         tier, rejected = self._last_seen = self._state(editor)
+        so_far = MotionSoFar(self._measuring.motions)
+
+        def done(proposals: list[Proposal]) -> None:
+            if so_far.had_gaps and self._measuring.is_short_of_view(so_far.motions):
+                self._put_off = partial(
+                    self._ask, take_over=take_over, least_certain_first=least_certain_first
+                )
+                self._notices.say("Proposals follow when the video in view is measured.")
+            else:
+                show(proposals)
+            self._follow_measuring()
 
         def show(proposals: list[Proposal]) -> None:
-            outcome = reviewing.take(editor, proposals, tier)
+            outcome = reviewing.take(editor, proposals, tier, new_data=self._answered_from is not None)
+            self._answered_from = None
+            if so_far.had_gaps:
+                self._answered_from = so_far.motions
             if least_certain_first:
                 outcome = reviewing.least_certain(editor)
             elif take_over and editor.suggestions:
@@ -198,9 +241,10 @@ class Reviewer(QObject):
             self._jobs.failed.emit(error)
 
         def work(progress: Progress) -> list[Proposal]:
-            return source(rec, tier, rejected, progress)
+            with so_far:
+                return source(rec, tier, rejected, progress)
 
-        self._jobs.run("Proposing", work, show, key=_JOB, failed=give_up)
+        self._jobs.run("Proposing", work, done, key=_JOB, failed=give_up)
 
     def _show(self, outcome: Outcome) -> None:
         show_outcome(outcome, self._session, self._playback, self._notices)

@@ -14,6 +14,7 @@ from mocaviewer.gui.core.actions import Actions
 from mocaviewer.gui.core.cameras import Cameras
 from mocaviewer.gui.core.feed import Feed
 from mocaviewer.gui.core.jobs import Jobs
+from mocaviewer.gui.core.measuring import Measuring
 from mocaviewer.gui.core.notices import Notices
 from mocaviewer.gui.core.outcomes import show_outcome
 from mocaviewer.gui.core.panels import Panels
@@ -39,8 +40,8 @@ class Workspace(QObject):
         The dataset, the open documents, and the editor with its active tier and selection.
     playback, view, feed
         The clock, the stretch of time that the plots show, and the cameras' pictures.
-    reviewer
-        The proposals under review.
+    measuring, reviewer
+        The videos' motion as far as it is measured, and the proposals under review.
     jobs, notices, switches
         Work in the background, what the person is told, and the options that are on or off.
     commands
@@ -69,9 +70,10 @@ class Workspace(QObject):
         self.jobs = Jobs()
         self.session = Session()
         self.playback = Playback(self.session)
-        self.reviewer = Reviewer(self.session, self.playback, self.jobs, self.notices)
-        self.feed = Feed(self.session, self.playback, self.reviewer)
         self.view = TimeView(self.session, self.playback, self.switches)
+        self.measuring = Measuring(self.session, self.view, self.jobs, self.notices)
+        self.reviewer = Reviewer(self.session, self.playback, self.measuring, self.jobs, self.notices)
+        self.feed = Feed(self.session, self.playback, self.reviewer)
         self.plots = Plots(self.session)
         self.cameras = Cameras(self.feed)
         self.commands = Actions()

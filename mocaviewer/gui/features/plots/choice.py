@@ -73,9 +73,21 @@ class RowChoice(QObject):
         picks = [pick for pick, plotted in self.signals.items() if plotted.name in names]
         self.choose(plot_rows.without(self.rows, picks))
 
+    def plotted_as(self, pick: Pick) -> list[Pick]:
+        """The picks that show what this one stands for. The same signal may be plotted by its name."""
+        if not self._session.current:
+            return []
+        # Naming the sound takes opening the videos.
+        if pick.follows == "sound" and not any(signal.kind == "sound" for signal in self.signals.values()):
+            return []
+        camera = self._workspace.cameras.current
+        name = plot_rows.name_of(pick, self._session.recording, self._session.marker, camera)
+        return [each for each, signal in self.signals.items() if signal.name == name]
+
     def toggle(self, pick: Pick) -> None:
-        if pick in self.signals:
-            self.choose(plot_rows.without(self.rows, [pick]))
+        plotted = self.plotted_as(pick)
+        if plotted:
+            self.choose(plot_rows.without(self.rows, plotted))
         else:
             self.choose([*self.rows, (pick,)])
 

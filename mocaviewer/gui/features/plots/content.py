@@ -1,6 +1,6 @@
 """The curves that are plotted: those chosen, and that of the proposal under review."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -15,16 +15,18 @@ from mocaviewer.progress import Progress, no_progress
 from mocaviewer.proposals import Proposal, propose
 from mocaviewer.signals.deriving import components_of
 from mocaviewer.signals.entry import SignalEntry
+from mocaviewer.signals.flow import NOTHING_MEASURED, VideoMotion
 from mocaviewer.signals.names import find_signal, side_of
 from mocaviewer.signals.sound import spectrogram_named
+from mocaviewer.signals.video import MotionSoFar, videos_behind
 
-_JOB = "video motion"
+_MOTION_JOB, _SOUND_JOB = "motion curves", "sound curves"
 
 
 class PlotContent(QObject):
     """`rows` holds the curves of `RowChoice.rows`, then any that the proposal needs.
 
-    A row is empty while its video is being measured.
+    A row of a video's motion fills in as that is measured, and one of sound is empty until it is read.
     """
 
     changed = Signal()
@@ -39,9 +41,10 @@ class PlotContent(QObject):
         self._curves: dict[str, Curve | None] = {}
         self._proposal: Proposal | None = None
         self._source: Recording | None = None
-        self._measured: Hashable = None
+        self._asked: dict[str, Hashable] = {}
         self._choice.changed.connect(self._refresh)
-        self._session.edited.connect(self._follow_sync)
+        self._session.edited.connect(self._load_slow_curves)
+        workspace.measuring.advanced.connect(self._follow_measuring)
         workspace.reviewer.offers_changed.connect(self._follow_proposal)
 
     def signal_to_propose_from(self, curve: Curve) -> str:
@@ -106,7 +109,7 @@ class PlotContent(QObject):
         for name, entry in entries.items():
             if name not in self._curves and not entry.is_slow:
                 self._curves[name] = self._load_now(entry)
-        self._measure([name for name, entry in entries.items() if entry.is_slow])
+        self._load_slow_curves()
         self._show()
 
     def _forget_other_data(self) -> None:
@@ -115,14 +118,13 @@ class PlotContent(QObject):
             rec = self._session.markers
         if rec is None or self._source is None or rec.positions is not self._source.positions:
             self._curves = {}
-            self._measured = None
-            self._workspace.jobs.cancel(_JOB)
+            self._asked = {}
         elif rec.cameras != self._source.cameras:
             # Keypoints move with their video, and change as they are corrected.
             for entry in (entry for row in self._wanted for entry in row):
                 if any(origin.kind == "keypoint" for origin in entry.origins):
                     self._curves.pop(entry.name, None)
-                    self._measured = None
+                    self._asked = {}
         self._source = rec
 
     def _load_now(self, entry: SignalEntry) -> Curve | None:
@@ -133,29 +135,50 @@ class PlotContent(QObject):
             self._workspace.report(InputError(f'"{entry.name}" cannot be plotted: {error}'))
             return None
 
-    def _follow_sync(self) -> None:
-        self._measure([entry.name for row in self._wanted for entry in row if entry.is_slow])
+    def _follow_measuring(self) -> None:
+        # Starting over at each report could keep the curves of a very long video from ever being done.
+        if not self._workspace.jobs.is_running(_MOTION_JOB):
+            self._load_slow_curves()
 
-    def _measure(self, names: list[str]) -> None:
+    def _load_slow_curves(self) -> None:
         """Work out the videos' signals in the background, and again whenever a video is moved in time."""
+        videos_of = {}
+        for row in self._wanted:
+            for entry in row:
+                if entry.is_slow:
+                    videos_of[entry.name] = videos_behind(self._session.markers, entry)
+        measuring = self._workspace.measuring
+        measuring.measure(set().union(*videos_of.values()))
+
+        begun = {path for path, motion in measuring.motions.items() if motion is not NOTHING_MEASURED}
+        of_motion = [name for name, videos in videos_of.items() if videos and videos <= begun]
+        of_sound = [name for name, videos in videos_of.items() if not videos]
+        self._load_later(_MOTION_JOB, "", of_motion, measuring.motions)
+        self._load_later(_SOUND_JOB, "Reading the sound", of_sound, {})
+
+    def _load_later(self, job: str, title: str, names: list[str], motions: Mapping[str, VideoMotion]) -> None:
+        """Start a job that makes these curves, unless they were made from the same before."""
         if not names:
-            self._measured = None
-            self._workspace.jobs.cancel(_JOB)
+            self._asked.pop(job, None)
+            self._workspace.jobs.cancel(job)
             return
         rec = self._session.markers
-        asked = (tuple(names), tuple((each.path, each.offset, each.pace) for each in rec.cameras))
-        if asked == self._measured:
+        timing = tuple((each.path, each.offset, each.pace) for each in rec.cameras)
+        asked = tuple(names), timing, tuple(motions.values())
+        if asked == self._asked.get(job):
             return
-        self._measured = asked
+        self._asked[job] = asked
 
         def work(progress: Progress) -> dict[str, Curve]:
-            return {name: _load(find_signal(rec, name), rec, rec, progress) for name in names}
+            with MotionSoFar(motions):
+                return {name: _load(find_signal(rec, name), rec, rec, progress) for name in names}
 
         def done(curves: dict[str, Curve]) -> None:
             self._curves.update(curves)
             self._show()
+            self._follow_measuring()
 
-        self._workspace.jobs.run("Measuring the video", work, done, key=_JOB)
+        self._workspace.jobs.run(title, work, done, key=job)
 
     def _show(self) -> None:
         self.rows = []

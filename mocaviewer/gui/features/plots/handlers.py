@@ -34,7 +34,7 @@ def toggle_sound_row(workspace: Workspace, pick: Pick) -> None:
 
 
 def is_plotted(workspace: Workspace, pick: Pick) -> bool:
-    return pick in workspace.part(RowChoice).signals
+    return bool(workspace.part(RowChoice).plotted_as(pick))
 
 
 def default_rows(workspace: Workspace) -> None:
