@@ -45,8 +45,8 @@ class Gate:
 
 @pytest.fixture
 def gate(monkeypatch):
-    monkeypatch.setattr(measuring, "_PAUSE_IN_VIEW", 0)
-    monkeypatch.setattr(measuring, "_PAUSE_OUT_OF_VIEW", 0)
+    monkeypatch.setattr(measuring, "_SHORT_PAUSE", 0)
+    monkeypatch.setattr(measuring, "_LONG_PAUSE", 0)
     gate = Gate(monkeypatch)
     yield gate
     gate.allow(1000)

@@ -18,7 +18,9 @@ Motions = Mapping[str, VideoMotion]
 _NOTICE = "measuring"
 # Seconds between reports. They are quick while the curves are seen to grow, and then leave the time
 # to the measuring.
-_PAUSE_IN_VIEW, _PAUSE_OUT_OF_VIEW = 0.4, 3.0
+_SHORT_PAUSE, _LONG_PAUSE = 0.4, 3.0
+# In a view of more seconds than this, the curves grow too slowly to watch.
+_WIDEST_VIEW = 300
 
 
 class Measuring(QObject):
@@ -168,9 +170,10 @@ class _Watcher:
         return self.in_view[0]
 
     def advanced(self, so_far: Callable[[], VideoMotion]) -> None:
-        pause = _PAUSE_IN_VIEW
-        if self._last_report.covers(*self.in_view):
-            pause = _PAUSE_OUT_OF_VIEW
+        first, last = self.in_view
+        pause = _SHORT_PAUSE
+        if last - first > _WIDEST_VIEW or self._last_report.covers(first, last):
+            pause = _LONG_PAUSE
         if time.monotonic() - self._reported_at >= pause:
             self._last_report = so_far()
             self._reported_at = time.monotonic()

@@ -220,7 +220,10 @@ class ProposePanel(QWidget):
         self._show_signal()
         self.hint.setText(self._advice())
         if self._session.editing:
-            self.status.setText(self._status())
+            status = self._status()
+            if self._reviewer.expects_more:
+                status += "\nMore follow as the video is measured."
+            self.status.setText(status)
 
     def _advice(self) -> str:
         editor = self._session.editing
