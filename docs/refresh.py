@@ -1,6 +1,6 @@
 """Rewrite the parts of the manual that come from the program.
 
-The pages of keys and of the API take a few seconds, and need no display.
+The pages of keys, commands, design settings and the API take a few seconds, and need no display.
 """
 
 import argparse

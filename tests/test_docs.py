@@ -15,6 +15,10 @@ PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 EXAMPLE = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def examples(page):
     return EXAMPLE.findall(page.read_text(encoding="utf-8"))
 
@@ -24,7 +28,7 @@ def demo(tmp_path_factory):
     return write_demo(tmp_path_factory.mktemp("manual") / "demo")
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=name_of)
 def test_examples_run(page, demo, tmp_path, monkeypatch, cli, qapp, registries):
     shutil.copytree(demo, tmp_path / "demo")
     monkeypatch.chdir(tmp_path)
@@ -53,7 +57,7 @@ def links(page):
     return [((page.parent / (file or page.name)).resolve(), anchor) for file, anchor in found]
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
 def test_links_lead_somewhere(page):
     assert [file for file, _ in links(page) if not file.exists()] == []
     assert [
@@ -61,9 +65,10 @@ def test_links_lead_somewhere(page):
     ] == []
 
 
-def test_the_readme_lists_every_page():
-    listed = {file for file, _ in links(ROOT / "README.md")}
-    assert [page.name for page in PAGES[1:] if page not in listed] == []
+def test_the_index_lists_every_page():
+    index = DOCS / "README.md"
+    listed = {file for file, _ in links(index)}
+    assert set(DOCS.rglob("*.md")) - listed == {index}
 
 
 def test_every_picture_is_shown():
@@ -71,7 +76,7 @@ def test_every_picture_is_shown():
     assert [picture.name for picture in (DOCS / "images").iterdir() if picture not in shown] == []
 
 
-@pytest.mark.parametrize("name", ["keys.md", "api.md"])
+@pytest.mark.parametrize("name", ["keys.md", "commands.md", "design-settings.md", "api.md"])
 def test_a_generated_page_is_current(name, monkeypatch):
     monkeypatch.syspath_prepend(DOCS)
     from generators import pages

@@ -1,21 +1,32 @@
-"""The pages that are made from the program: its keys and its API."""
+"""The pages that are made from the program: its keys, commands, design settings and API."""
 
 import inspect
+import json
 import re
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import mocaviewer as mv
+from generators.commands import commands_page
 from mocaviewer import experiment
+from mocaviewer.experiment.design import HELP
 from mocaviewer.gui.features.help.sheet import key_sheet
 from mocaviewer.gui.window import all_commands
 
 _KEYS = "# Keys and mouse\n\nF1 shows this sheet in the window. On a Mac, Ctrl is ⌘ and Alt is ⌥.\n\n"
+_DESIGN = """# Design settings
+
+These are the settings of an [experiment's design](experiments.md#the-design).
+
+| Setting | Default | Meaning |
+|---|---|---|
+"""
+# A longer default is a text for participants, which would not fit in the table.
+_LONGEST_DEFAULT = 20
 _API = """# Python API
 
-`python docs/refresh.py` makes this page from the docstrings. [Command line and Python](scripting.md) has
-examples. Samples, frames and instances count from 0.
+[Scripting](scripting.md) has examples. Samples, frames and instances count from 0.
 
 ```text
 import mocaviewer as mv
@@ -29,6 +40,17 @@ _LISTS = ("Parameters", "Attributes", "Returns", "Yields", "Raises", "Warns")
 
 def keys_page() -> str:
     return _KEYS + key_sheet(all_commands())
+
+
+def design_page() -> str:
+    defaults = experiment.Design()
+    rows = []
+    for name, meaning in HELP.items():
+        default = f"`{json.dumps(getattr(defaults, name))}`"
+        if len(default) > _LONGEST_DEFAULT:
+            default = "A standard text"
+        rows.append(f"| `{name}` | {default} | {meaning} |\n")
+    return _DESIGN + "".join(rows)
 
 
 def api_page() -> str:
@@ -138,4 +160,9 @@ def _members(kind: type) -> str:
     return "**Methods and properties**\n\n" + "\n".join(bullets)
 
 
-PAGES = {"keys.md": keys_page, "api.md": api_page}
+PAGES = {
+    "keys.md": keys_page,
+    "commands.md": commands_page,
+    "design-settings.md": design_page,
+    "api.md": api_page,
+}
