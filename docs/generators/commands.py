@@ -9,8 +9,8 @@ from mocaviewer.cli.parser import Parser
 
 _INTRODUCTION = """# Commands
 
-`mocaviewer COMMAND --help` says the same as this page. Only the window and experiments that are being run need a
-display.
+`mocaviewer COMMAND --help` says the same as this page. A display is needed only to open the window,
+and to run or time an experiment.
 
 - Samples, frames and instances count from 1, starting at the file's first sample.
 - A mistake gives one line on stderr, which names the file and the cause, and a non-zero exit status.
