@@ -10,6 +10,9 @@ from mocaviewer.io.units import unit_of
 _LONGEST_TITLE = 300
 _BRACKETED = re.compile(r"(.+?)[ _]?[(\[]([^()\[\]]+)[)\]]")
 _SUFFIXED = re.compile(r"(.+)[ _]([a-z]+)", re.IGNORECASE)
+# As in "left_foot", "air_in", "Knee_M" for medial and "R_MM" for the medial malleolus.
+_UNIT_OR_NAME = re.compile(r"(?i:foot|feet|in)|[A-Z]{1,2}")
+_ENDS_IN_AXIS = re.compile(r"[XYZ]$|(^|[\W_])[xyz]$")
 _OTHER_UNIT = re.compile(
     r"px|pixels?|°c?|deg(rees?)?|rad(ians?)?|dps|[mµμu]?v|(milli|micro)?volts?|k?n|n[ .*·-]?m?m|w|g|kg|bw|%.*"
     r"|[mµμun]?s(ec(onds?)?)?|(milli|micro|nano)seconds?|[mµμun]?t|gauss|[hk]?pa|hz|bpm|a\.?u\.?"
@@ -62,9 +65,14 @@ def title_of(cell: str) -> Title:
         if match and is_unit(match[2]):
             return Title(match[1], unit_of(match[2]) or match[2])
     match = _SUFFIXED.fullmatch(cell)
-    if match and unit_of(match[2]):
-        return Title(match[1], unit_of(match[2]) or "")
-    return Title(cell)
+    if match is None:
+        return Title(cell)
+    name, suffix = match.groups()
+    unit = unit_of(suffix)
+    may_be_name = _UNIT_OR_NAME.fullmatch(suffix) and not _ENDS_IN_AXIS.search(name)
+    if unit is None or may_be_name:
+        return Title(cell)
+    return Title(name, unit)
 
 
 def group_columns(titles: Mapping[int, Title]) -> list[Quantity]:

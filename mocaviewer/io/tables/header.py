@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from mocaviewer.io import text
 from mocaviewer.io.tables.columns import Quantity, Title, group_columns, is_unit, part_markers, title_of
@@ -24,6 +25,7 @@ _TIME_UNITS = {
     "µs": re.compile(r"[uμ]s|[uμ]secs?|micros|microseconds?"),
     "ns": re.compile(r"ns|nsecs?|nanos|nanoseconds?"),
 }
+_UNSTATED = "?"
 _NUMBERED = r"(?:_?(?:name|id|idx|index|number|no))?"
 POINT_KEY = re.compile(rf"(?:marker|key_?point|joint|landmark|body_?part|node|point|segment|bone){_NUMBERED}")
 _SUBJECT_KEY = re.compile(
@@ -65,6 +67,22 @@ class Header:
     markers: list[Quantity] = field(default_factory=list)
     channels: list[Quantity] = field(default_factory=list)
 
+    @property
+    def clock(self) -> int | None:
+        """The column that tells one instant from the next: that of frames, or else that of times."""
+        if self.frame is None:
+            return self.time
+        return self.frame
+
+
+class _TimeColumn(NamedTuple):
+    """A column that may hold the times. The least is the surest: numbers in a known unit."""
+
+    is_text: bool
+    lacks_unit: bool
+    column: int
+    unit: str
+
 
 def find_header(rows: list[Row]) -> Header | None:
     """From a table's first rows. Titles, notes and settings may stand above the header."""
@@ -73,7 +91,7 @@ def find_header(rows: list[Row]) -> Header | None:
         return None
     titles = _titles(rows, position)
     last = position
-    below = rows[position + 1] if position + 1 < len(rows) else Row()
+    below = next(iter(rows[position + 1 :]), Row())
     # Dashes stand for "no unit" under a clock. Elsewhere they may be a first sample that is missing.
     first_key = text.column_key(titles[0].name)
     has_clock = bool(_FRAME.fullmatch(first_key) or _TIME.fullmatch(first_key))
@@ -107,10 +125,11 @@ def _row_of_titles(rows: list[Row]) -> int | None:
         position -= 1
     if position < 0:
         return None
-    is_index_name = position > 0 and len(rows[position]) == 1 < len(rows[position + 1]) == len(
-        rows[position - 1]
-    )
-    if position > 0 and (is_index_name or _is_row_of_units(rows[position])):
+    if position == 0:
+        return position
+    above, row, below = rows[position - 1 : position + 2]
+    is_index_name = len(row) == 1 and len(below) > 1 and len(below) == len(above)
+    if is_index_name or _is_row_of_units(row):
         return position - 1
     return position
 
@@ -145,9 +164,10 @@ def _titles(rows: list[Row], position: int) -> list[Title]:
     for above in reversed(rows[max(position - 2, 0) : position]):
         names = [title.name.casefold() for title in titles if title.name]
         is_lone_triple = names[-3:] == ["x", "y", "z"] and len(above) > 1 and len(above) >= len(titles) - 2
-        if (len(set(names)) == len(names) and not is_lone_triple) or len(above) < 2 <= len(titles) - 4:
+        if len(set(names)) == len(names) and not is_lone_triple:
             break
-        if len(above) > len(titles) or (len(above) == 1 and len(titles) < 6):
+        # A lone cell is the table's title, and a wider row is about something else.
+        if len(above) == 1 or len(above) > len(titles):
             break
         titles = _under(above, titles)
     return titles
@@ -178,30 +198,30 @@ def _under(above: Row, titles: list[Title]) -> list[Title]:
 
 def _assign_columns(header: Header, titles: list[Title]) -> None:
     measured = {}
-    stated_times = []
+    time_columns = []
     for column, (title, key) in enumerate(zip(titles, header.keys, strict=True)):
         cells = list(filter(None, (row.cell(column) for row in header.first_rows[:5])))
-        first = next(iter(cells), "")
         is_text = bool(cells) and not any(map(is_sample_cell, cells))
         time_unit = _time_unit(key, title.unit)
+        may_count = header.frame is None and bool(cells) and not is_text and not title.unit
         if is_text:
             header.texts.append(column)
-        if time_unit and first and (not is_text or stamp_seconds(first) is not None):
-            stated_times.append((is_text, time_unit == "?", column, time_unit))
-        elif header.frame is None and first and not is_text and _counts_rows(header, column):
+        if time_unit and cells and (not is_text or stamp_seconds(cells[0]) is not None):
+            time_columns.append(_TimeColumn(is_text, time_unit == _UNSTATED, column, time_unit))
+        elif may_count and _counts_rows(header, column):
             header.frame = column
-            header.counts_from = 1 if _FRAME.fullmatch(key) and key != "coords" else 0
-        elif POINT_KEY.fullmatch(key) or _SUBJECT_KEY.fullmatch(key):
+            if key == "coords" or not _FRAME.fullmatch(key):
+                header.counts_from = 0
+        elif _may_name_owners(header, column):
             header.owners.append(column)
         elif key not in ("", "sub_frame", "subframe") and not time_unit:
             measured[column] = title
-    if stated_times:
-        # Numbers in a known unit are the surest.
-        _, _, header.time, unit = min(stated_times)
-        header.time_unit = None if unit == "?" else unit
-        alike = [column for _, _, column, _ in stated_times if titles[column] == titles[header.time]]
-        if len(alike) > 1 and header.time not in header.texts:
-            _assign_times(header, alike)
+    if time_columns:
+        measured |= _choose_time(header, titles, time_columns)
+    if not measured:
+        # There are no rows to tell apart where nothing is measured, as in "time, sensor".
+        measured = {column: titles[column] for column in header.owners if column not in header.texts}
+        header.owners = [column for column in header.owners if column not in measured]
 
     quantities = group_columns(measured)
     # Text in a coordinate is a fault to report. A single column of text is a remark.
@@ -209,6 +229,28 @@ def _assign_columns(header: Header, titles: list[Title]) -> None:
     header.markers, header.channels = part_markers(quantities, titles)
     coordinates = {column for each in quantities for column in each.columns}
     header.texts = [column for column in header.texts if column not in coordinates]
+
+
+def _may_name_owners(header: Header, column: int) -> bool:
+    """A column "hand" or "sensor" may say whose row it is, unless it holds fractions."""
+    key = header.keys[column]
+    if not POINT_KEY.fullmatch(key) and not _SUBJECT_KEY.fullmatch(key):
+        return False
+    numbers = (text.parse_number(row.cell(column)) for row in header.first_rows)
+    return all(number is None or number.is_integer() for number in numbers)
+
+
+def _choose_time(header: Header, titles: list[Title], candidates: list[_TimeColumn]) -> dict[int, Title]:
+    """Returns the columns that hold no times after all: beside those, T is a torque or a temperature."""
+    surest = min(candidates)
+    header.time = surest.column
+    if not surest.lacks_unit:
+        header.time_unit = surest.unit
+    alike = [each.column for each in candidates if titles[each.column] == titles[surest.column]]
+    if len(alike) > 1 and not surest.is_text:
+        _assign_times(header, alike)
+    others = [each.column for each in candidates if each.column not in alike]
+    return {column: titles[column] for column in others if titles[column] == Title("T")}
 
 
 def _assign_times(header: Header, time_columns: list[int]) -> None:
@@ -236,7 +278,7 @@ def _counts_rows(header: Header, column: int) -> bool:
 
 
 def _time_unit(key: str, stated: str) -> str | None:
-    """None unless this is a column of times; "?" if its unit is not stated."""
+    """None unless this is a column of times; `_UNSTATED` if its unit is not stated."""
     # Delsys titles its times X[s].
     if key == "x" and stated == "s":
         return "s"
@@ -247,6 +289,8 @@ def _time_unit(key: str, stated: str) -> str | None:
     for unit, pattern in _TIME_UNITS.items():
         if pattern.fullmatch(spelled):
             return unit
+    if key == "t" and stated:
+        return None  # Such as "T (Nm)" or "T (°C)".
     if match["unit"] in (None, "utc", "unix"):
-        return "?"
+        return _UNSTATED
     return None

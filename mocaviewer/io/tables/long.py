@@ -22,10 +22,9 @@ _UNNAMED = ("marker", "point", "pos", "position")
 def owner_columns(header: Header) -> list[int]:
     """The columns that may tell the rows of one instant apart, a person's before a point's."""
     columns = set(header.owners)
-    clock = header.frame if header.frame is not None else header.time
-    ticks = [row.cell(clock) for row in header.first_rows]
+    ticks = [row.cell(header.clock) for row in header.first_rows]
+    repeats = header.clock is not None and len(set(ticks)) < len(ticks)
     for column in header.texts:
-        repeats = clock is not None and len(set(ticks)) < len(ticks)
         if column != header.time and (repeats or header.keys[column] in _NAMING_KEYS + _AXIS_KEYS):
             columns.add(column)
     return sorted(columns, key=lambda column: (_names_points(header, column), column))
@@ -70,10 +69,9 @@ def widen(samples: Samples, header: Header, path: Path) -> None:
 
 def _without_remarks(varying: dict[int, Words], samples: Samples, header: Header) -> dict[int, Words]:
     """Leave out text that is not needed to tell the rows of an instant apart, such as a tracking state."""
-    clock = header.frame if header.frame is not None else header.time
-    if clock is None or len(varying) < 2:
+    if header.clock is None or len(varying) < 2:
         return varying
-    _, instants = np.unique(samples.clocks[clock], return_inverse=True)
+    _, instants = np.unique(samples.clocks[header.clock], return_inverse=True)
     # The columns that name points come last, so they are the last to go.
     for column in [column for column in varying if column not in header.owners]:
         others = {other: words for other, words in varying.items() if other != column}
@@ -87,6 +85,7 @@ def _instants(
     samples: Samples, header: Header, varying: dict[int, Words], owner_of_row: Ints, path: Path
 ) -> Ints | None:
     """The instant of each row, from 0; None if every row is an instant of its own."""
+    is_by_point = any(POINT_KEY.fullmatch(header.keys[column]) for column in varying)
     for clock in (header.frame, header.time):
         if clock is None:
             continue
@@ -96,7 +95,7 @@ def _instants(
         pairs, counts = np.unique(instant_of_row * len(owner_of_row) + owner_of_row, return_counts=True)
         if counts.max() == 1:
             return instant_of_row
-        if any(POINT_KEY.fullmatch(header.keys[column]) for column in varying):
+        if is_by_point:
             tick = ticks[pairs[counts.argmax()] // len(owner_of_row)]
             raise FileError(path, f"lists a point twice at {header.keys[clock] or 'row'} {tick:.12g}")
         return None
@@ -104,7 +103,6 @@ def _instants(
     # No instant is shared, so only the order can tell: a point's next row is its next sample.
     takes_turns = np.count_nonzero(np.diff(owner_of_row)) > len(owner_of_row) / 2
     counts = np.bincount(owner_of_row)
-    is_by_point = any(POINT_KEY.fullmatch(header.keys[column]) for column in varying)
     if counts.max() == 1 or not (takes_turns or (is_by_point and len(samples.reading.names) == 1)):
         return None
     if counts.min() < counts.max():

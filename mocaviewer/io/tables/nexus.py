@@ -8,6 +8,7 @@ import numpy as np
 
 from mocaviewer.errors import FileError
 from mocaviewer.io import text
+from mocaviewer.io.c3d.events import StoredEvent, as_events
 from mocaviewer.io.readers import timing
 from mocaviewer.io.readers.reading import MAX_RATE, Reading
 from mocaviewer.io.tables.columns import Quantity, part_markers, stacked_triples
@@ -151,11 +152,14 @@ def _aligned(other: Reading, main: Reading) -> Reading:
 
 def _events(sheet: Sheet, section: _Section, found: Reading) -> list[Event]:
     assert found.rate
-    rows = list(sheet.rows(section.start, section.stop))
-    columns, rows = text.find_header(rows, ["name"], ["time_s"]) or ({}, [])
-    events = []
+    table = text.find_header(list(sheet.rows(section.start, section.stop)), ["name"], ["time_s"])
+    if table is None:
+        return []
+    columns, rows = table
+    stored = []
     for row in rows:
         seconds = text.number_in(row, columns["time_s"], sheet.path)
-        sample = timing.sample_at(seconds, found.rate) - found.first_frame
-        events.append(Event(sample, row.cell(columns["name"]), row.cell(columns.get("context"))))
-    return events
+        label, context, subject = (row.cell(columns.get(key)) for key in ("name", "context", "subject"))
+        stored.append(StoredEvent(seconds, label, context, subject))
+    # They are the events of the trial's C3D file, and read the same.
+    return as_events(stored, found.rate, found.first_frame)

@@ -99,3 +99,43 @@ def test_timing_a_long_table_makes_no_whole_copies_of_its_times():
     tracemalloc.stop()
     assert found.rate == 120
     assert peak < 2.5 * times.nbytes
+
+
+@pytest.mark.parametrize("name", ["Left Foot", "left_foot", "Knee_M", "R_MM", "Thorax_CM", "knee_in"])
+@pytest.mark.parametrize("stacked", [True, False])
+def test_the_end_of_a_markers_name_is_no_unit(tmp_path, name, stacked):
+    header = [["time", *(f"{axis}_{each}" for each in (name, "Head") for axis in "xyz")]]
+    if stacked:
+        header = [["", name, "", "", "Head", "", ""], ["time", *"XYZXYZ"]]
+    rec = load(tmp_path, header + [[k / 100, *POSITIONS[k].ravel()] for k in range(12)], up="z")
+    assert rec.marker_names == (name, "Head")
+    np.testing.assert_array_equal(rec.positions, POSITIONS)
+
+
+@pytest.mark.parametrize(("title", "millimetres"), [("a_{}_in", 25.4), ("A_{}_M", 1000), ("{}_a_cm", 10)])
+def test_a_unit_may_end_a_title(tmp_path, title, millimetres):
+    rows = [["time", *map(title.format, "xyz")], *([k / 100, *POSITIONS[k, 0]] for k in range(12))]
+    rec = mv.load(save(tmp_path, "a.csv", table(rows)))
+    np.testing.assert_allclose(rec.marker("a"), POSITIONS[:, 0] * millimetres)
+
+
+@pytest.mark.parametrize("title", ["hand", "sensor", "T", "T (Nm)", "Field (mT)", "left_foot"])
+def test_a_channel_may_be_titled_like_a_clock_or_an_owner(tmp_path, title):
+    values = np.sin(np.arange(60) / 5).round(1)
+    rec = load(tmp_path, [["time", "elbow", title], *([k / 100, 1.5, values[k]] for k in range(60))])
+    assert [channel.name for channel in rec.channels] == ["elbow", title.partition(" ")[0]]
+    np.testing.assert_array_equal(rec.channels[1].values, values)
+
+
+def test_a_lone_sensor_may_read_whole_numbers(tmp_path):
+    rec = load(tmp_path, [["time", "sensor"], *([k / 100, 500 + k % 7] for k in range(60))])
+    assert rec.signal("sensor").values[:3].tolist() == [500, 501, 502]
+
+
+def test_nexus_events_keep_their_people_apart(tmp_path):
+    rows = [["Events"], [100], ["Subject", "Context", "Name", "Time (s)"]]
+    rows += [["Ann", "Left", "Foot Strike", 0.02], ["Bo", "Left", "Foot Strike", 0.05]]
+    rows += [["Bo", "General", "Event", 0.07], [], ["Trajectories"], [100], ["", "", "Ann:heel"]]
+    rows += [["Frame", "Sub Frame", *"XYZ"], *([k + 1, 0, *POSITIONS[k, 0]] for k in range(12))]
+    events = load(tmp_path, rows).events
+    assert [(event.sample, event.subject) for event in events] == [(2, "Ann Left"), (5, "Bo Left"), (7, "Bo")]
