@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from numbers import Real
 from operator import ge
 from typing import NamedTuple, Self
 
@@ -12,8 +13,23 @@ from mocaviewer.errors import InputError
 INDEX_TIER = "index"
 
 
+def whole_sample(number: object) -> int:
+    """A number of any type, such as 12.0, as a sample. A fraction is an error."""
+    if not isinstance(number, Real) or not float(number).is_integer():
+        raise InputError(f"positions in time must be whole samples, not {number}")
+    return int(float(number))
+
+
 class Instance(NamedTuple):
-    """The samples from one cut to the next, both included."""
+    """The stretch from one cut to the next.
+
+    Attributes
+    ----------
+    start, stop
+        Samples from 0, both included.
+    label
+        "" if it has none.
+    """
 
     start: int
     stop: int
@@ -21,6 +37,7 @@ class Instance(NamedTuple):
 
     @property
     def rows(self) -> slice:
+        """Selects its samples, as in `rec.positions[instance.rows]`."""
         return slice(self.start, self.stop + 1)
 
 
@@ -28,10 +45,21 @@ class Instance(NamedTuple):
 class CutTier:
     """Strictly increasing cuts. Every edit returns a new tier with its labels carried along.
 
-    `labels` is empty or has one entry per instance. Only a faulty file gives another count, which
-    is kept for `check` to report; `instance_labels` always fits. `accepted` holds the cuts that
-    came from a proposal and were not placed or moved by a person. `left_out` holds the cuts that start
-    an instance which a person has left out of all analysis.
+    Attributes
+    ----------
+    name
+        Distinct among a recording's tiers.
+    annotator
+        Who made it, or "".
+    cuts
+        Whole samples, from 0.
+    labels
+        Empty, or one for each instance. Only a faulty file gives another count, which is kept for
+        `check` to report; `instance_labels` always fits.
+    accepted
+        The cuts that came from a proposal and were not placed or moved by a person.
+    left_out
+        The cuts that start an instance which a person has left out of all analysis.
     """
 
     name: str = INDEX_TIER
@@ -42,11 +70,17 @@ class CutTier:
     left_out: frozenset[int] = frozenset()
 
     def __post_init__(self) -> None:
-        if any(map(ge, (-1, *self.cuts), self.cuts)):
+        # Scripts give lists and arrays.
+        if type(self.cuts) is not tuple or set(map(type, self.cuts)) - {int}:
+            object.__setattr__(self, "cuts", tuple(map(whole_sample, self.cuts)))
+        object.__setattr__(self, "labels", tuple(map(str, self.labels)))
+        before_each = (-1, *self.cuts)
+        if any(map(ge, before_each, self.cuts)):
             raise InputError("cuts must be increasing, distinct and not negative")
 
     @property
     def instance_count(self) -> int:
+        """One fewer than the cuts."""
         return max(0, len(self.cuts) - 1)
 
     @property
@@ -56,16 +90,16 @@ class CutTier:
 
     @property
     def instances(self) -> list[Instance]:
+        """All of them in order, with those that are left out."""
         return list(map(Instance, self.cuts, self.cuts[1:], self.instance_labels))
 
     @property
     def kept_instances(self) -> dict[int, Instance]:
         """The instances that are not left out, by their number from 0. Analysis and exports use these."""
-        return {
-            k: instance for k, instance in enumerate(self.instances) if instance.start not in self.left_out
-        }
+        return {k: each for k, each in enumerate(self.instances) if each.start not in self.left_out}
 
     def same_cuts_and_labels(self, other: "CutTier") -> bool:
+        """Whether a `.mat` would hold the same for both."""
         return (self.cuts, self.instance_labels) == (other.cuts, other.instance_labels)
 
     def instance_at(self, sample: int) -> int | None:
@@ -78,7 +112,9 @@ class CutTier:
         """Add cuts. Both halves of a split instance keep its label, and are left out if it was."""
         new = {int(sample) for sample in samples}.difference(self.cuts)
         tier = self._taking_after(tuple(sorted(new.union(self.cuts))), self._holding_start)
-        return replace(tier, accepted=self.accepted | new) if accepted else tier
+        if accepted:
+            return replace(tier, accepted=self.accepted | new)
+        return tier
 
     def removing(self, samples: Iterable[int]) -> Self:
         """Remove cuts. Merged instances keep the left one's label."""
@@ -88,10 +124,24 @@ class CutTier:
     def shifting(self, samples: Iterable[int], by: int, *, sample_count: int) -> tuple[Self, int]:
         """Move cuts together, stopping short of their neighbours and of the recording's ends.
 
-        Returns the new tier and the distance really moved.
+        Parameters
+        ----------
+        samples
+            The cuts to move.
+        by
+            Samples; negative for earlier.
+        sample_count
+            The recording's length.
+
+        Returns
+        -------
+        tuple of CutTier and int
+            The new tier, and the distance really moved.
         """
-        moving, fenced = set(samples), [-1, *self.cuts, sample_count]
-        places = [k for cut in moving if fenced[k := bisect_left(fenced, cut, 1, len(fenced) - 1)] == cut]
+        moving = set(samples)
+        # With a fixed post just outside each end, every cut has two neighbours.
+        fenced = [-1, *self.cuts, sample_count]
+        places = [bisect_left(fenced, cut) for cut in moving.intersection(self.cuts)]
         for k in places:
             if fenced[k + 1] not in moving:
                 by = min(by, fenced[k + 1] - fenced[k] - 1)
@@ -102,7 +152,8 @@ class CutTier:
         for k in places:
             fenced[k] += by
         left_out = (self.left_out - moving) | {cut + by for cut in self.left_out & moving}
-        return replace(self, cuts=tuple(fenced[1:-1]), accepted=self.accepted - moving, left_out=left_out), by
+        tier = replace(self, cuts=tuple(fenced[1:-1]), accepted=self.accepted - moving, left_out=left_out)
+        return tier, by
 
     def labelling(self, labels: Mapping[int, str]) -> Self:
         """Set the labels of the instances given by number."""
@@ -159,5 +210,12 @@ class CutTier:
         return replace(self._with(cuts, tuple(labels)), left_out=frozenset(left_out))
 
     def _with(self, cuts: tuple[int, ...], labels: tuple[str, ...]) -> Self:
-        kept = self.accepted.intersection(cuts)
-        return replace(self, cuts=cuts, labels=labels if any(labels) else (), accepted=kept)
+        if not any(labels):
+            labels = ()
+        return replace(self, cuts=cuts, labels=labels, accepted=self.accepted.intersection(cuts))
+
+
+def labelled_cuts(labels: Mapping[int, str]) -> CutTier:
+    """A cut at each of these samples, with the label of the instance that it starts."""
+    cuts = tuple(sorted(labels))
+    return CutTier(cuts=cuts).labelling({k: labels[cut] for k, cut in enumerate(cuts[:-1])})

@@ -21,6 +21,7 @@ from mocaviewer.model.setup import MAX_CAMERAS, Camera, Setup
 from mocaviewer.model.signal import Signal
 from mocaviewer.model.skeleton import Skeleton
 from mocaviewer.progress import Progress, no_progress
+from mocaviewer.wording import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -192,7 +193,8 @@ class Recording:
             return self.marker_names.index(name)
         folded = [marker.casefold() for marker in self.marker_names]
         if folded.count(name.casefold()) != 1:
-            raise InputError(f'{self.name} has no marker "{name}"; it has {", ".join(self.marker_names)}')
+            known = ", ".join(self.marker_names) or "none"
+            raise InputError(f'{self.name} has no marker "{name}"; it has {known}')
         return folded.index(name.casefold())
 
     def marker(self, name: str) -> Floats:
@@ -318,10 +320,8 @@ class Recording:
         Recording
             A copy whose `events` are these.
         """
-        wanted = set()
-        for event in events:
-            sample = self.checked_samples(event.sample, "events")[0]
-            wanted.add(replace(event, sample=int(sample)))
+        wanted = set(events)
+        self.checked_samples([event.sample for event in wanted], "events")
         rec = self
         elsewhere: set[Event] = set()
         for tier in self.annotation.event_tiers:
@@ -358,4 +358,9 @@ class Recording:
         return self.with_setup(cameras=None if chosen == self.found_cameras else chosen)
 
     def with_camera(self, position: int, camera: Camera) -> Self:
-        return self.with_cameras(camera if k == position else old for k, old in enumerate(self.cameras))
+        """Replace the camera at this position in `cameras`, from 0."""
+        cameras = list(self.cameras)
+        if not 0 <= position < len(cameras):
+            raise InputError(f"{self.name} has {counted(len(cameras), 'camera')}, and none at {position}")
+        cameras[position] = camera
+        return self.with_cameras(cameras)

@@ -120,8 +120,14 @@ def decode_work(content: bytes, path: Path, recording: Path) -> StoredWork:
 
 def write_work(path: Path, stored: StoredWork, recording: Path) -> None:
     """No copy is kept of what this replaces."""
+    content = encode_work(stored, recording)
+    try:
+        msgspec.json.decode(content, type=StoredWork)
+    except msgspec.DecodeError as error:
+        # A script can set anything, such as an offset of NaN. The file would keep the recording from opening.
+        raise FileError(path, f"was not written, because it could not be read again ({error})") from error
     tracks.copy_tracks(stored.setup, recording)
-    drafts.write_atomically(path, encode_work(stored, recording))
+    drafts.write_atomically(path, content)
 
 
 def encode_work(stored: StoredWork, recording: Path) -> bytes:
