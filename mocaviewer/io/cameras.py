@@ -75,8 +75,10 @@ def _cameras_saved_under(video: Path, own: Camera) -> list[Camera]:
     return moved
 
 
-def with_videos(rec: Recording, videos: Sequence[Path | str]) -> Recording:
+def with_videos(rec: Recording, videos: Sequence[Path | str] | Path | str) -> Recording:
     """Make these the cameras. One that the recording already has keeps its name and sync."""
+    if isinstance(videos, Path | str):
+        videos = [videos]
     known = {camera.path: camera for camera in (*rec.found_cameras, *rec.cameras)}
     cameras, added = [], []
     for video in dict.fromkeys(map(absolute, videos)):

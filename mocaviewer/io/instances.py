@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io import moca, omissions
-from mocaviewer.io.dataset import find_recordings, find_split
+from mocaviewer.io.dataset import Entry, find_recordings, find_split
 from mocaviewer.io.loading import load
 from mocaviewer.io.store.outputs import replacing
 from mocaviewer.model import Floats, Instance, Recording
@@ -28,15 +28,17 @@ def load_dataset(folder: Path | str, *, split: str | None = None) -> dict[str, R
         By name. If a name occurs twice, all are given as paths below `folder`.
     """
     entries = find_split(folder, split)
-    distinct = len({entry.name for entry in entries}) == len(entries)
-    return {e.name if distinct else f"{e.group}/{e.path.name}".lstrip("/"): load(e.path) for e in entries}
+    names = [entry.name for entry in entries]
+    if len(set(names)) < len(names):
+        names = [f"{entry.group}/{entry.path.name}".lstrip("/") for entry in entries]
+    return {name: load(entry.path) for name, entry in zip(names, entries, strict=True)}
 
 
 def load_action(
     folder: Path | str,
     action: str,
     *,
-    split: str = "training",
+    split: str | None = None,
     marker: str | None = None,
     instance: int | None = None,
 ) -> Floats:
@@ -49,7 +51,8 @@ def load_action(
     action
         Named as its file (`dish`, `dish_test`) or in words.
     split
-        Decides between takes of the same action.
+        The subfolder that the take must be in, such as "test". By default the action's only take, or
+        else the one in "training".
     marker
         Only this marker.
     instance
@@ -61,16 +64,19 @@ def load_action(
         (samples, markers, 3), or (samples, 3) for one `marker`, in millimetres.
     """
     entries = find_recordings(folder)
-    named = [
-        e for e in entries if action.lower() in (e.name.lower(), e.action, moca.in_words(e.action).lower())
-    ]
-    if len(named) > 1:
-        named = [entry for entry in named if entry.path.parent.name == split]
+    named = [entry for entry in entries if action.lower() in _spellings(entry)]
+    if split is None and len(named) > 1:
+        split = "training"
+    if split is not None:
+        named = [entry for entry in named if _is_in_split(entry, split)]
     if len(named) != 1:
         known = ", ".join(sorted({entry.action for entry in entries}))
-        raise FileError(folder, f'has no single {split} take of "{action}"; its actions are {known}')
+        take = f"{split or ''} take".strip()
+        raise FileError(folder, f'has no single {take} of "{action}"; its actions are {known}')
     rec = load(named[0].path)
-    positions = rec.positions if marker is None else rec.marker(marker)
+    positions = rec.positions
+    if marker is not None:
+        positions = rec.marker(marker)
     if instance is None:
         return positions
     if not 0 <= instance < rec.index.instance_count:
@@ -78,6 +84,18 @@ def load_action(
             f"{rec.name} has {rec.index.instance_count} instances, counted from 0, not {instance}"
         )
     return positions[rec.instances[instance].rows]
+
+
+def _spellings(entry: Entry) -> tuple[str, ...]:
+    return entry.name.lower(), entry.action, moca.in_words(entry.action).lower()
+
+
+def _is_in_split(entry: Entry, split: str) -> bool:
+    """By its folder, or by a name such as `dish_test`."""
+    if split in (entry.path.parent.name, entry.group):
+        return True
+    take = moca.take_of(entry.name)
+    return take is not None and take.split == split
 
 
 def segment_action(rec: Recording, path: Path | str | None = None) -> list[Floats]:
@@ -114,11 +132,12 @@ def write_instances(rec: Recording, instances: Mapping[int, Instance], path: Pat
     markers = variable_names(rec.marker_names)
     # Shortened here, or MATLAB's limit on names would cut off the number.
     stem = variable_names([rec.name])[0][:56]
-    variables: dict[str, object] = {
-        f"{stem}_{number:02}": dict(zip(markers, rec.positions[instance.rows].swapaxes(0, 1), strict=True))
-        for number, instance in instances.items()
-    }
-    if any(labels := [instance.label for instance in instances.values()]):
+    variables: dict[str, object] = {}
+    for number, instance in instances.items():
+        tracks = rec.positions[instance.rows].swapaxes(0, 1)
+        variables[f"{stem}_{number:02}"] = dict(zip(markers, tracks, strict=True))
+    labels = [instance.label for instance in instances.values()]
+    if any(labels):
         variables["labels"] = cell(labels)
     with replacing(path) as draft:
         write_variables(draft, variables)

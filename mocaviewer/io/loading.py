@@ -69,7 +69,7 @@ def load(
     rate: float | None = None,
     units: str | None = None,
     up: str | None = None,
-    videos: Sequence[Path | str] | None = None,
+    videos: Sequence[Path | str] | Path | str | None = None,
     annotator: str = "",
 ) -> Recording:
     """Read a recording with its saved cuts, tiers and cameras. Nothing is written.

@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mocaviewer as mv
@@ -75,6 +76,21 @@ def test_load_action_by_action_marker_and_instance(tmp_path):
     ).all()
     assert (mv.load_action(tmp_path, "Clean a dish", split="test", marker="IND") == test.marker("IND")).all()
     assert list(mv.load_dataset(tmp_path, split="test")) == ["dish_test"]
+
+
+def test_load_action_never_gives_another_split_than_the_one_asked_for(tmp_path):
+    write_moca(tmp_path / "training" / "eggs_tr.mat")
+    test = mv.load(write_moca(tmp_path / "test" / "dish_test.mat", seed=1))
+    with pytest.raises(mv.FileError, match='no single test take of "eggs"'):
+        mv.load_action(tmp_path, "eggs", split="test")
+    np.testing.assert_array_equal(mv.load_action(tmp_path, "dish_test"), test.positions)
+
+
+def test_one_video_needs_no_list(tmp_path):
+    video = tmp_path / "side.mp4"
+    video.touch()
+    rec = mv.load(write_moca(tmp_path / "a.mat"), videos=str(video))
+    assert [camera.path for camera in rec.cameras] == [str(video)]
 
 
 def test_the_published_sync_of_dish_test(real_data):

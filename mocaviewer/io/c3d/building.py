@@ -115,5 +115,5 @@ def _values_at(channel: Signal, seconds: Floats) -> Floats:
     """A slower channel repeats its samples. One that ends early is missing from there on."""
     rows = (seconds * channel.rate + 1e-6).astype(np.intp)
     values = channel.values.take(rows, axis=0, mode="clip").astype(np.float32)
-    values[rows > len(channel.values)] = np.nan
+    values[rows >= len(channel.values)] = np.nan
     return values

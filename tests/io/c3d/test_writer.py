@@ -143,3 +143,9 @@ def test_channels_alone_are_exported(tmp_path):
         mv.export(each, tmp_path / name)
         back = mv.load(tmp_path / name)
         assert (back.cuts.tolist(), back.channels[0].values.tolist()) == ([1, 4], list(range(12)))
+
+
+def test_a_channel_that_ends_early_gains_no_value(tmp_path):
+    rec = Recording(np.ones((6, 1, 3)), ("a",), 100, channels=(mv.Signal("emg", [1, 2, 3], 100),))
+    mv.save(rec, tmp_path / "a.c3d")
+    np.testing.assert_array_equal(mv.load(tmp_path / "a.c3d").signal("emg").values, [1, 2, 3, *[np.nan] * 3])
