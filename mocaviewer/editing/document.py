@@ -1,7 +1,6 @@
 """An open recording: its edits, their undo, and saving them without harming anyone else's."""
 
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -91,11 +90,14 @@ class Document:
         published = shared.with_tier(replace(tier or self.recording.index, name=INDEX_TIER))
         saving.save_in_place(published, "", shared.revision, overwrite=False)
 
-    def remember_reading(self, **reading: Unpack[Reading]) -> None:
-        """Store the rate, unit and up axis in use, or these. A read-only folder forgets them."""
-        with suppress(FileError):
+    def remember_reading(self, **reading: Unpack[Reading]) -> bool:
+        """Store the rate, unit and up axis in use, or these. False if, as in a read-only folder, it fails."""
+        try:
             saving.remember_reading(self.recording.with_setup(**reading))
-            self._seen = replace(self._seen, work_digest=revision_of(self.path, self.annotator).work_digest)
+        except FileError:
+            return False
+        self._seen = replace(self._seen, work_digest=revision_of(self.path, self.annotator).work_digest)
+        return True
 
     def is_stale(self) -> bool:
         """Whether the files have been touched since they were read or saved here."""
@@ -115,4 +117,7 @@ class Document:
 
     def _keep_edits(self) -> None:
         self._is_autosave_ahead = False
-        self._autosave.keep(self.recording.work if self.modified else None)
+        if self.modified:
+            self._autosave.keep(self.recording.work)
+        else:
+            self._autosave.keep(None)

@@ -17,7 +17,8 @@ from mocaviewer.model.names import readable
 from mocaviewer.video.suffixes import VIDEO_SUFFIXES
 
 Failed = Callable[[Exception], object]
-_RECENT = 10
+_MOST_RECENT = 10
+_MOST_LAST_SHOWN = 50
 
 
 def open_path(
@@ -42,13 +43,8 @@ def open_path(
 
     def show(entries: list[Entry]) -> None:
         workspace.session.set_dataset(root, entries)
-        recent = list(dict.fromkeys([root, *recent_paths()]))[:_RECENT]
-        settings().setValue("recent", [readable(str(each)) for each in recent])
-        paths = [entry.path for entry in entries]
-        paths = [each for each in paths if each in (workspace.session.assigned or ())] or paths
-        wanted = [absolute(first)] if first else map(on_disk, text_list("last_shown"))
-        chosen = next((each for each in wanted if each in paths), paths[0])
-        show_recording(workspace, chosen, then=attach, failed=failed, **choices)
+        _put_first("recent", root, _MOST_RECENT)
+        show_recording(workspace, _first_to_show(workspace, first), then=attach, failed=failed, **choices)
 
     workspace.jobs.run(
         f"Looking through {root.name}",
@@ -57,6 +53,27 @@ def open_path(
         key="open",
         failed=failed,
     )
+
+
+def _first_to_show(workspace: Workspace, first: Path | None) -> Path:
+    """An annotator who has recordings assigned starts among those."""
+    paths = [entry.path for entry in workspace.session.entries]
+    assigned = [path for path in paths if path in (workspace.session.assigned or ())]
+    if assigned:
+        paths = assigned
+    wanted = [on_disk(text) for text in text_list("last_shown")]
+    if first:
+        wanted = [absolute(first)]
+    for path in wanted:
+        if path in paths:
+            return path
+    return paths[0]
+
+
+def _put_first(setting: str, path: Path, most: int) -> None:
+    """Put a path at the head of a list in the settings."""
+    paths = dict.fromkeys([readable(str(path)), *text_list(setting)])
+    settings().setValue(setting, list(paths)[:most])
 
 
 def show_recording(
@@ -68,7 +85,9 @@ def show_recording(
     **choices: Any,
 ) -> None:
     """Show a recording, and call `then`. `choices` are `load`'s `rate`, `units` and `up`."""
-    session, annotator = workspace.session, workspace.session.annotator
+    session = workspace.session
+    annotator = session.annotator
+    is_remembered = True
     session.requested.emit(path)
     if session.needs_name:
         workspace.jobs.cancel("open")
@@ -79,15 +98,18 @@ def show_recording(
     def show(document: Document) -> None:
         if document is not session.current:
             session.show(document)
-            shown = dict.fromkeys([readable(str(path)), *text_list("last_shown")])
-            settings().setValue("last_shown", list(shown)[: 5 * _RECENT])
+            _put_first("last_shown", path, _MOST_LAST_SHOWN)
+        if not is_remembered:
+            text = f"How {path.name} is read cannot be stored beside it, so that holds only while it is open."
+            workspace.notices.post("reading", text)
         if then:
             then()
 
     def read(progress: object) -> Document:
+        nonlocal is_remembered
         document = Document(path, annotator=annotator, **choices)
         if any(value is not None for value in choices.values()) and not failed:
-            document.remember_reading()
+            is_remembered = document.remember_reading()
         return document
 
     def explain(error: Exception) -> None:
@@ -99,9 +121,9 @@ def show_recording(
         else:
             workspace.report(error)
 
-    if document := session.documents.get((path, annotator)):
+    if (path, annotator) in session.documents:
         workspace.jobs.cancel("open")
-        show(document)
+        show(session.documents[path, annotator])
     else:
         workspace.jobs.run(f"Reading {path.name}", read, show, key="open", failed=failed or explain)
 
@@ -113,7 +135,8 @@ def go_to(workspace: Workspace, path: Path, sample: int) -> None:
 
 def reopen(workspace: Workspace, **choices: Any) -> None:
     """Read the shown recording again, dropping its unsaved edits."""
-    document, sample = workspace.session.document, workspace.playback.sample
+    document = workspace.session.document
+    sample = workspace.playback.sample
     workspace.session.close(document, discard=True)
     show_recording(workspace, document.path, then=lambda: workspace.playback.seek(sample), **choices)
 
@@ -128,8 +151,10 @@ def open_dropped(workspace: Workspace, paths: Sequence[Path]) -> None:
         open_path(workspace, others[0], videos=videos)
     elif workspace.session.marker or _has_channels(workspace):
         attach_videos(workspace, videos)
+    elif len(videos) > 1:
+        open_path(workspace, videos[0], videos=videos)
     else:
-        open_path(workspace, videos[0], videos=videos if len(videos) > 1 else None)
+        open_path(workspace, videos[0])
 
 
 def _has_channels(workspace: Workspace) -> bool:
@@ -145,12 +170,15 @@ def _use_videos(workspace: Workspace, videos: Sequence[Path]) -> None:
     before = workspace.session.recording
     after = with_videos(before, videos)
     workspace.session.edit("Attach Videos", after)
-    if new_notes := after.notes[len(before.notes) :]:
+    new_notes = after.notes[len(before.notes) :]
+    if new_notes:
         workspace.notices.post("videos", "\n".join(new_notes), warning=True)
 
 
 def file_kind(name: str, suffixes: Sequence[str] | frozenset[str]) -> str:
-    return f"{name} ({' '.join(f'*{suffix}' for suffix in sorted(suffixes))})"
+    """A file dialog's filter, such as "Videos (*.avi *.mp4)"."""
+    patterns = " ".join(f"*{suffix}" for suffix in sorted(suffixes))
+    return f"{name} ({patterns})"
 
 
 def recent_paths() -> list[Path]:

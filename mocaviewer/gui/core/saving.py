@@ -9,7 +9,9 @@ from mocaviewer.io.store.conflicts import Conflict
 from mocaviewer.io.store.sources import is_written_by_saving
 from mocaviewer.model import INDEX_TIER
 from mocaviewer.model.tiers import contents, filled_tiers
-from mocaviewer.wording import counted
+from mocaviewer.wording import counted, first_few
+
+_NOTHING_TO_SAVE = "Nothing has changed since the last save."
 
 
 def save(workspace: Workspace) -> None:
@@ -22,60 +24,79 @@ def save(workspace: Workspace) -> None:
             "Nothing to save: proposals become cuts only when you accept them (Enter, or A for all)."
         )
     else:
-        workspace.say("Nothing has changed since the last save.")
+        workspace.say(_NOTHING_TO_SAVE)
 
 
 def save_all(workspace: Workspace) -> bool:
+    """Save every recording that has unsaved edits. It stops, with False, at one that is not saved."""
     workspace.catch_up()
-    return all(write(workspace, document) for document in workspace.session.unsaved)
+    unsaved = workspace.session.unsaved
+    for document in unsaved:
+        if not write(workspace, document):
+            return False
+    if not unsaved:
+        workspace.say(_NOTHING_TO_SAVE)
+    elif len(unsaved) > 1:
+        workspace.say(f"Saved {first_few([document.path.name for document in unsaved])}.")
+    return True
 
 
 def write(workspace: Workspace, document: Document, *, overwrite: bool = False) -> bool:
     """Save in place, and say whether that worked."""
-    name = document.path.name
     try:
-        workspace.jobs.wait(f"Saving {name}", lambda _: document.save(overwrite=overwrite))
+        workspace.jobs.wait(f"Saving {document.path.name}", lambda _: document.save(overwrite=overwrite))
     except Conflict:
         workspace.session.show(document)
-        detail = "If you replace that version, it is kept under File > Versions."
-        answers = ["Save Mine Elsewhere…", "Replace It"]
-        answer = dialogs.ask(
-            workspace.window, f"{name} was changed by another program or window.", detail, answers
-        )
-        if answer is None:
-            return False
-        if answer == answers[0]:
-            return save_as(workspace)
-        return write(workspace, document, overwrite=True)
+        return _settle_conflict(workspace, document)
     except FileError as error:
         workspace.session.show(document)
-        kept = "Your edits are kept." if document.edits_are_safe() else "Your edits are still in this window."
-        workspace.notices.post(
-            "save", f"Not saved. {error}. {kept}", {"Save As…": lambda: save_as(workspace)}, warning=True
-        )
+        _offer_saving_elsewhere(workspace, document, error)
         return False
     for key in ("save", "stale", "index", "error", "changed data"):
         workspace.notices.dismiss(key)
-    where = f"{layout.FOLDER}/{layout.work_path(document.path, document.annotator).name}"
-    if is_written_by_saving(document.path, document.annotator):
-        # The source holds the index alone.
-        has_other_tiers = any(tier.name != INDEX_TIER for tier in filled_tiers(document.recording.annotation))
-        where = f"{name} and {where}" if has_other_tiers else name
-    left = (
-        f" {counted(len(workspace.reviewer.open), 'proposal')} not accepted yet."
-        if workspace.reviewer.open
-        else ""
-    )
-    workspace.say(f"Saved {contents(document.recording.annotation)} to {where}.{left}")
+    message = f"Saved {contents(document.recording.annotation)} to {_files_written(document)}."
+    if workspace.reviewer.open and document is workspace.session.current:
+        message += f" {counted(len(workspace.reviewer.open), 'proposal')} not accepted yet."
+    workspace.say(message)
     workspace.session.saved.emit(document.path)
     return True
+
+
+def _settle_conflict(workspace: Workspace, document: Document) -> bool:
+    question = f"{document.path.name} was changed by another program or window."
+    detail = "If you replace that version, it is kept under File > Versions."
+    answer = dialogs.ask(workspace.window, question, detail, ["Save Mine Elsewhere…", "Replace It"])
+    if answer is None:
+        return False
+    if answer == "Replace It":
+        return write(workspace, document, overwrite=True)
+    return save_as(workspace)
+
+
+def _offer_saving_elsewhere(workspace: Workspace, document: Document, error: FileError) -> None:
+    kept = "Your edits are still in this window."
+    if document.edits_are_safe():
+        kept = "Your edits are kept."
+    answers = {"Save As…": lambda: save_as(workspace)}
+    workspace.notices.post("save", f"Not saved. {error}. {kept}", answers, warning=True)
+
+
+def _files_written(document: Document) -> str:
+    work_file = f"{layout.FOLDER}/{layout.work_path(document.path, document.annotator).name}"
+    if not is_written_by_saving(document.path, document.annotator):
+        return work_file
+    # The source holds the index alone.
+    if any(tier.name != INDEX_TIER for tier in filled_tiers(document.recording.annotation)):
+        return f"{document.path.name} and {work_file}"
+    return document.path.name
 
 
 def save_as(workspace: Workspace) -> bool:
     """Write the recording with all its work somewhere else, and go on there."""
     workspace.catch_up()
     document = workspace.session.document
-    rec, suffix = document.recording, document.path.suffix.lower()
+    rec = document.recording
+    suffix = document.path.suffix.lower()
     kinds = []
     if suffix != ".mat" and document.path.exists():
         kinds.append(f"A copy with its annotation (*{suffix})")
@@ -93,7 +114,8 @@ def save_as(workspace: Workspace) -> bool:
         f"Reading {target.name}", lambda _: Document(target, annotator=document.annotator)
     )
     sample = workspace.playback.sample
-    if replaced := workspace.session.documents.get((copy.path, copy.annotator)):
+    replaced = workspace.session.documents.get((copy.path, copy.annotator))
+    if replaced:
         workspace.session.close(replaced)
     workspace.session.show(copy)
     workspace.session.close(document, discard=True)
@@ -105,11 +127,11 @@ def save_as(workspace: Workspace) -> bool:
 
 def revert(workspace: Workspace) -> None:
     document = workspace.session.document
-    question = f"Read {document.path.name} again?"
-    if not document.modified or dialogs.ask(
-        workspace.window, question, "Your unsaved edits to it will be lost.", ["Revert"]
-    ):
-        opening.reopen(workspace)
+    if document.modified:
+        question = f"Read {document.path.name} again?"
+        if not dialogs.ask(workspace.window, question, "Your unsaved edits to it will be lost.", ["Revert"]):
+            return
+    opening.reopen(workspace)
 
 
 def settle_unsaved(workspace: Workspace) -> bool:
@@ -118,14 +140,17 @@ def settle_unsaved(workspace: Workspace) -> bool:
     if not unsaved:
         return True
     names = ", ".join(document.path.name for document in unsaved)
-    can_keep = workspace.session.edits_are_safe()
-    answers = ["Save", "Decide Next Time", "Discard"] if can_keep else ["Save", "Discard"]
+    answers = ["Save", "Discard"]
+    if workspace.session.edits_are_safe():
+        answers.insert(1, "Decide Next Time")
     answer = dialogs.ask(workspace.window, f"Save your edits to {names}?", "", answers)
     if answer == "Discard":
         for document in unsaved:
             workspace.session.close(document, discard=True)
+    if answer != "Save":
+        return answer is not None
     try:
-        return save_all(workspace) if answer == "Save" else answer is not None
+        return save_all(workspace)
     except FileError as error:
         workspace.report(error)
         return False

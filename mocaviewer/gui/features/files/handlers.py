@@ -1,8 +1,7 @@
 """Choose what to open, and how to read it."""
 
+from functools import partial
 from pathlib import Path
-
-from PySide6.QtGui import QAction
 
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core import dialogs
@@ -12,29 +11,30 @@ from mocaviewer.gui.core.settings import settings
 from mocaviewer.gui.core.widgets import menu_text
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io.formats import recording_suffixes
+from mocaviewer.io.store.sources import reading_of
 from mocaviewer.video.suffixes import VIDEO_SUFFIXES
 
 
 def choose_folder(workspace: Workspace) -> None:
-    if folder := dialogs.choose_folder(workspace.window, "Open a Dataset Folder", _start(workspace)):
+    folder = dialogs.choose_folder(workspace.window, "Open a Dataset Folder", _last_folder())
+    if folder:
         open_path(workspace, folder)
 
 
 def choose_file(workspace: Workspace) -> None:
-    kinds = f"{file_kind('Recordings', [*recording_suffixes(), *VIDEO_SUFFIXES])}"
-    if file := dialogs.choose_file(workspace.window, "Open a Recording", kinds, _start(workspace)):
+    kinds = file_kind("Recordings", [*recording_suffixes(), *VIDEO_SUFFIXES])
+    file = dialogs.choose_file(workspace.window, "Open a Recording", kinds, _last_folder())
+    if file:
         open_path(workspace, file)
 
 
 def list_recent(workspace: Workspace) -> None:
-    menu, clear = workspace.commands.menus["File/Open Recent"], workspace.commands["clear_recent"]
+    menu = workspace.commands.menus["File/Open Recent"]
     menu.clear()
     for path in recent_paths():
-        action = QAction(menu_text(str(path)), menu)
-        action.triggered.connect(lambda _=False, path=path: open_path(workspace, path))
-        menu.addAction(action)
+        menu.addAction(menu_text(str(path)), partial(open_path, workspace, path))
     menu.addSeparator()
-    menu.addAction(clear)
+    menu.addAction(workspace.commands["clear_recent"])
 
 
 def clear_recent(workspace: Workspace) -> None:
@@ -42,22 +42,26 @@ def clear_recent(workspace: Workspace) -> None:
         settings().remove(key)
 
 
-def _start(workspace: Workspace) -> Path | None:
-    return next((path.parent for path in recent_paths()), None)
+def _last_folder() -> Path | None:
+    recent = recent_paths()
+    if not recent:
+        return None
+    return recent[0].parent
 
 
 def change_reading(workspace: Workspace) -> None:
     document = workspace.session.document
     if document.modified:
         raise InputError("Save or revert your edits first: the recording will be read again.")
-    setup = document.recording.setup
-    given = {"rate": setup.rate, "units": setup.units, "up": setup.up}
-    text = (
-        f"{document.path.name} is now read at {document.recording.rate:g} Hz. Cuts keep their sample numbers."
-    )
-    if (choices := ask_for_reading(workspace, text, given, ())) is not None:
-        document.remember_reading(**choices)
+    rec = document.recording
+    text = f"{document.path.name} is now read at {rec.rate:g} Hz. Cuts keep their sample numbers."
+    choices = ask_for_reading(workspace, text, reading_of(rec.setup), ())
+    if choices is None:
+        return
+    if document.remember_reading(**choices):
         reopen(workspace)
+    else:
+        reopen(workspace, **choices)
 
 
 def quit_program(workspace: Workspace) -> None:
