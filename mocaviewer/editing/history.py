@@ -16,7 +16,8 @@ class History:
     """Snapshots share their positions, so a step costs only what it changed."""
 
     def __init__(self, recording: Recording) -> None:
-        self._steps, self._at = [_Step("", recording, None)], 0
+        self._steps = [_Step("", recording, None)]
+        self._at = 0
 
     @property
     def current(self) -> Recording:
@@ -28,10 +29,15 @@ class History:
 
     @property
     def redo_label(self) -> str:
-        return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else ""
+        if self._at + 1 == len(self._steps):
+            return ""
+        return self._steps[self._at + 1].label
 
     def push(self, label: str, recording: Recording, gesture: Hashable = None) -> None:
         """Add a step. Steps in a row with the same `gesture`, such as one drag, become one."""
+        if self.redo_label and recording.work == self.current.work:
+            # What changes nothing must not cost the steps that could be redone.
+            return
         del self._steps[self._at + 1 :]
         if gesture is not None and gesture == self._steps[-1].gesture:
             self._steps.pop()

@@ -49,6 +49,15 @@ def test_a_drag_is_one_step_and_undoing_it_is_unmodified(path, opened):
     assert document.recording.cuts[0] == 13
 
 
+def test_an_edit_that_changes_nothing_keeps_what_can_be_redone(path, opened):
+    document = opened(path)
+    document.edit("Cut", document.recording.with_cuts([1, 2]))
+    document.undo()
+    document.edit("Cut", document.recording.with_cuts(document.recording.cuts))
+    document.redo()
+    assert document.recording.index.cuts == (1, 2)
+
+
 def test_unsaved_edits_are_offered_back_but_not_while_they_are_open(path, opened):
     document = opened(path, [1, 2])
     assert document.edits_are_safe()
