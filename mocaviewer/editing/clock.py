@@ -18,10 +18,15 @@ class Clock:
     """
 
     def __init__(self, rate: float, sample_count: int, now: Callable[[], float] = time.perf_counter) -> None:
-        self.rate, self.sample_count, self._now = rate, sample_count, now
-        self.direction, self.speed, self.looping = 0, 1.0, False
+        self.rate = rate
+        self.sample_count = sample_count
+        self.direction = 0
+        self.speed = 1.0
+        self.looping = False
         self.span: tuple[int, int] | None = None
-        self._position, self._read_at = 0.0, now()
+        self._now = now
+        self._position = 0.0
+        self._read_at = now()
 
     @property
     def sample(self) -> int:
@@ -38,20 +43,26 @@ class Clock:
         return ahead / (self.speed * self.rate) - (self._now() - self._read_at)
 
     def seek(self, sample: int) -> None:
-        self._position, self._read_at = float(min(max(sample, 0), self.sample_count - 1)), self._now()
+        self._position = float(min(max(sample, 0), self.sample_count - 1))
+        self._read_at = self._now()
         if self.span and not self.span[0] <= sample <= self.span[1]:
             self.span = None
 
     def play(self, direction: int = 1, span: tuple[int, int] | None = None) -> None:
         """Start from here, or from the far end if there is nothing left to play this way."""
         self.tick()
-        self.direction, self.span = direction, span
+        self.direction = direction
+        self.span = span
         first, last = self._limits()
-        if not (first <= self.sample < last if direction > 0 else first < self.sample <= last):
-            self._position = float(first if direction > 0 else last)
+        if direction > 0 and not first <= self.sample < last:
+            self._position = float(first)
+        elif direction < 0 and not first < self.sample <= last:
+            self._position = float(last)
 
     def pause(self) -> None:
-        self._position, self.direction, self.span = float(self.sample), 0, None
+        self._position = float(self.sample)
+        self.direction = 0
+        self.span = None
 
     def set_speed(self, speed: float) -> None:
         self.tick()

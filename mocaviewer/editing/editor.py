@@ -45,6 +45,13 @@ class Outcome(NamedTuple):
     stop: bool = True
 
 
+class Ongoing(NamedTuple):
+    """An interval that is started and not ended, and the name of its tier."""
+
+    tier: str
+    interval: Interval
+
+
 class Editor:
     """Edits one document.
 
@@ -67,7 +74,7 @@ class Editor:
     unwanted
         The tier for which the person has dismissed what their examples brought.
     ongoing
-        The intervals that are started and not ended, with the names of their tiers, the newest last.
+        The intervals that are started and not ended, the newest last.
     """
 
     def __init__(self, document: Document, rejections: list[Rejection] | None = None) -> None:
@@ -85,7 +92,7 @@ class Editor:
         if rejections is not None:
             self.rejections = rejections
         self.unwanted: TierKey | None = None
-        self.ongoing: list[tuple[str, Interval]] = []
+        self.ongoing: list[Ongoing] = []
         self._others: dict[TierKey, Tier] = {}
         self._stops: list[Item] | None = None
         self.refresh()
@@ -236,8 +243,8 @@ class Editor:
 
         self.ongoing = []
         for intervals in self.recording.annotation.interval_tiers:
-            self.ongoing += [(intervals.name, item) for item in intervals.items if item.ongoing]
-        self.ongoing.sort(key=lambda each: each[1].start)
+            self.ongoing += [Ongoing(intervals.name, item) for item in intervals.items if item.ongoing]
+        self.ongoing.sort(key=lambda each: each.interval.start)
 
         self.suggestions = []
         reviewed = self.tiers.get(self.reviewed or INDEX)

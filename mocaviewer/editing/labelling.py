@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mocaviewer.editing import placing, reviewing
-from mocaviewer.editing.editor import Editor, NothingThere, Outcome
+from mocaviewer.editing.editor import Editor, NothingThere, Ongoing, Outcome
 from mocaviewer.editing.review import accepting
 from mocaviewer.editing.tier_edits import ItemTier, LabelledItem, extent, replacing, start_of
 from mocaviewer.errors import InputError
@@ -108,7 +108,7 @@ def toggle_left_out(editor: Editor, playhead: int) -> Outcome:
     return Outcome(f"Took {what} back in.")
 
 
-def key_labels(editor: Editor, playhead: int, label: str, *, live: bool) -> bool:
+def key_would_label(editor: Editor, playhead: int, label: str, *, live: bool) -> bool:
     """Whether a label's key would now label something that is there, rather than `code`.
 
     Parameters
@@ -130,9 +130,9 @@ def key_labels(editor: Editor, playhead: int, label: str, *, live: bool) -> bool
     return bool(items) and not live and not has_moved_on
 
 
-def ongoing_for_the_subject(editor: Editor) -> list[tuple[str, Interval]]:
+def ongoing_for_the_subject(editor: Editor) -> list[Ongoing]:
     """Those of `Editor.ongoing` that a key would end: the current subject's, and those without one."""
-    return [(name, each) for name, each in editor.ongoing if each.subject in (editor.subject_in(name), "")]
+    return [each for each in editor.ongoing if each.interval.subject in (editor.subject_in(each.tier), "")]
 
 
 def code(editor: Editor, playhead: int, label: str, event_labels: Collection[str] = ()) -> Outcome:
@@ -144,9 +144,10 @@ def code(editor: Editor, playhead: int, label: str, event_labels: Collection[str
         The labels that the vocabulary declares to be events. Any other label is what it has been so far.
         A new one is an interval or, if no events are declared, what the active tier holds.
     """
-    going_on = [each for each in ongoing_for_the_subject(editor) if each[1].label == label]
+    going_on = [each for each in ongoing_for_the_subject(editor) if each.interval.label == label]
     if going_on:
-        name, interval = max(going_on, key=lambda each: each[1].subject)
+        # The subject's own comes before one without a subject.
+        name, interval = max(going_on, key=lambda each: each.interval.subject)
         outcome = placing.finish(editor, name, interval, playhead, interval.subject)
         editor.select()
         return outcome

@@ -64,7 +64,7 @@ def add_interval(editor: Editor, one_end: int, other_end: int, gesture: Hashable
         min(one_end, other_end), max(one_end, other_end), subject=editor.subject_in(tier.name)
     )
     editor.change("Add an Interval", replacing(tier, (), [interval]), [interval], gesture)
-    return Outcome(f"{_when(editor, interval)}. {_LABEL_IT}")
+    return Outcome(f"{selecting.when(interval, editor.recording)}. {_LABEL_IT}")
 
 
 def start_interval(editor: Editor, playhead: int) -> Outcome:
@@ -79,7 +79,7 @@ def start_interval(editor: Editor, playhead: int) -> Outcome:
 def end_interval(editor: Editor, playhead: int) -> Outcome:
     """End the selected interval if it is going on, else the newest. Without any, the range becomes one."""
     if editor.ongoing:
-        selected = [each for each in editor.ongoing if each[1] in editor.selected]
+        selected = [each for each in editor.ongoing if each.interval in editor.selected]
         name, interval = (selected or editor.ongoing)[-1]
         return finish(editor, name, interval, playhead, interval.subject or editor.subject_in(name))
     if editor.span:
@@ -97,9 +97,10 @@ def finish(editor: Editor, name: str, interval: Interval, playhead: int, subject
     assert isinstance(tier, IntervalTier)
     ended = replace(placed_at(interval, interval.start, playhead), subject=subject, ongoing=False)
     editor.change("End an Interval", replacing(tier, [interval], [ended]), [ended])
+    when = selecting.when(ended, editor.recording)
     if ended.label:
-        return Outcome(f"{ended.label}. {_when(editor, ended)}.")
-    return Outcome(f"{_when(editor, ended)}. {_LABEL_IT}")
+        return Outcome(f"{ended.label}. {when}.")
+    return Outcome(f"{when}. {_LABEL_IT}")
 
 
 def caught_up(editor: Editor, playhead: int) -> Recording:
@@ -128,7 +129,7 @@ def resume(editor: Editor) -> Outcome:
     """Go to where the ongoing intervals were left. Anywhere later, a mere look would lengthen them."""
     if not editor.ongoing:
         return Outcome()
-    name, interval = min(editor.ongoing, key=lambda each: each[1].stop)
+    name, interval = min(editor.ongoing, key=lambda each: each.interval.stop)
     editor.activate(TierKey("", name))
     return Outcome("Coding stopped here. What is dashed goes on until W or its key ends it.", interval.stop)
 
@@ -243,11 +244,11 @@ def remove(editor: Editor) -> Outcome:
 
 def escape(editor: Editor) -> Outcome:
     """Let go of one thing: an interval just started, the range, the review, or a tier beside the index."""
-    unlabelled = [each for each in editor.ongoing if not each[1].label and each[1].stop == each[1].start]
-    if unlabelled:
-        name, interval = unlabelled[-1]
-        editor.change("Drop an Interval", _without(editor.tiers[TierKey("", name)], frozenset([interval])))
-        return Outcome("Dropped the interval that was started last.")
+    for name, interval in reversed(editor.ongoing):
+        if not interval.label and interval.stop == interval.start:
+            tier = editor.tiers[TierKey("", name)]
+            editor.change("Drop an Interval", _without(tier, frozenset([interval])))
+            return Outcome("Dropped the interval that was started last.")
     if editor.review and not editor.span:
         reviewing.dismiss(editor)
     elif not editor.span and not editor.ongoing:
@@ -263,7 +264,3 @@ def _without(tier: Tier, items: frozenset[Item]) -> Tier:
 
 def _counted(editor: Editor, count: int) -> str:
     return counted(count, noun_of(editor.tier).title())
-
-
-def _when(editor: Editor, interval: Interval) -> str:
-    return selecting.describe(interval, editor.active, editor.recording)[1]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
+from mocaviewer.editing.tier_edits import replacing
 from mocaviewer.errors import InputError, MocaviewerError
 from mocaviewer.io import project, team
 from mocaviewer.io.loading import load
@@ -33,16 +33,15 @@ def count_label(annotation: Annotation, label: str) -> int:
 
 
 def renaming(annotation: Annotation, old: str, new: str) -> Annotation:
+    """The annotation with the label `new` wherever it has `old`."""
     for tier in annotation.tiers:
-        if isinstance(tier, CutTier):
-            if old in tier.labels:
-                changed = {k: new for k, label in enumerate(tier.instance_labels) if label == old}
-                annotation = annotation.with_tier(tier.labelling(changed))
-        else:
-            items: list[Any] = [
-                replace(item, label=new) if item.label == old else item for item in tier.items
-            ]
-            annotation = annotation.with_tier(type(tier)(tier.name, tier.annotator, tuple(sorted(items))))
+        if not isinstance(tier, CutTier):
+            items = [item for item in tier.items if item.label == old]
+            renamed = [replace(item, label=new) for item in items]
+            annotation = annotation.with_tier(replacing(tier, items, renamed))
+        elif old in tier.labels:
+            labels = {number: new for number, label in enumerate(tier.instance_labels) if label == old}
+            annotation = annotation.with_tier(tier.labelling(labels))
     return annotation
 
 
@@ -63,14 +62,18 @@ def rename_in_files(
     for done, path in enumerate(recordings):
         progress(done / len(recordings))
         names = team.annotators(path)
-        has_shared = holds_own_index(path) or layout.work_path(path).exists()
-        for name in [""] * has_shared + names:
-            if everyone or name == annotator:
-                try:
-                    if items := _rename_in_file(path, name, old, new, dry_run):
-                        result.changes.append((path, name, items))
-                except (MocaviewerError, OSError) as error:
-                    result.problems.append(str(error))
+        if holds_own_index(path) or layout.work_path(path).exists():
+            names = ["", *names]
+        if not everyone:
+            names = [name for name in names if name == annotator]
+        for name in names:
+            try:
+                items = _rename_in_file(path, name, old, new, dry_run)
+            except (MocaviewerError, OSError) as error:
+                result.problems.append(str(error))
+                continue
+            if items:
+                result.changes.append((path, name, items))
     progress(1.0)
     return result
 
@@ -78,14 +81,18 @@ def rename_in_files(
 def rename_in_vocabulary(file: Path, old: str, new: str) -> None:
     """The label keeps its key and colour, unless it merges into one that has its own."""
     colours = project.read_vocabulary(file)
-    if old in colours and old != new:
-        kept = {label: colour for label, colour in colours.items() if label != old or new not in colours}
-        coding = project.read_coding(file)
-        if new not in colours:
-            coding = coding.renamed(old, new)
-        project.write_vocabulary(
-            file, {new if label == old else label: c for label, c in kept.items()}, coding
-        )
+    if old not in colours or old == new:
+        return
+    coding = project.read_coding(file)
+    if new in colours:
+        del colours[old]
+    else:
+        coding = coding.renamed(old, new)
+        # The order is that of the number keys, so the label keeps its place.
+        labels = list(colours)
+        labels[labels.index(old)] = new
+        colours = dict(zip(labels, colours.values(), strict=True))
+    project.write_vocabulary(file, colours, coding)
 
 
 def _rename_in_file(path: Path, annotator: str, old: str, new: str, dry_run: bool) -> int:

@@ -9,23 +9,26 @@ from mocaviewer.model import FILE_EVENTS, CutTier, Event, Recording
 NO_TIERS = "This recording has no other tiers yet. Q starts an interval, and T adds an event."
 
 
+def when(item: Item, rec: Recording) -> str:
+    """Such as "Sample 5" or "Samples 5–55, 0.50 s"."""
+    start, stop = extent(item)
+    if stop > start:
+        seconds = (stop - start) / rec.rate
+        return f"Samples {rec.frame_number(start)}–{rec.frame_number(stop)}, {seconds:.2f} s"
+    return f"Sample {rec.frame_number(start)}"
+
+
 def describe(item: Item, key: TierKey, rec: Recording) -> list[str]:
     """What the item is, when, and in which tier."""
-    start, stop = extent(item)
-    when = f"Sample {rec.frame_number(start)}"
-    if stop > start:
-        when = (
-            f"Samples {rec.frame_number(start)}–{rec.frame_number(stop)}, {(stop - start) / rec.rate:.2f} s"
-        )
     where = key.title
     if key.owner:
         where += " (read-only)"
     if isinstance(item, int):
-        return [when, where]
+        return [when(item, rec), where]
     what = item.label or "No label"
     if item.subject:
         what = f"{item.subject}: {what}"
-    return [what, when, where]
+    return [what, when(item, rec), where]
 
 
 def pick(editor: Editor, item: Item, tier: TierKey | None = None) -> None:
@@ -124,9 +127,11 @@ def reveal(editor: Editor, tier: str, start: int, stop: int, label: str) -> Outc
     """Go to the item of one of the document's tiers that lies there and has that label."""
     editor.activate(TierKey("", tier))
     for item in editor.stops():
-        if item == start or (
-            not isinstance(item, int) and (*extent(item), item.label) == (start, stop, label)
-        ):
+        if isinstance(item, int):
+            is_it = item == start
+        else:
+            is_it = extent(item) == (start, stop) and item.label == label
+        if is_it:
             pick(editor, item)
             break
     return Outcome(go_to=start)

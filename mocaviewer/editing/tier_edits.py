@@ -19,7 +19,7 @@ from mocaviewer.model import (
     IntervalTier,
 )
 from mocaviewer.model.annotation import Tier
-from mocaviewer.model.tiers import filled_tiers
+from mocaviewer.model.tiers import filled_tiers, kind_of
 
 Item = int | Interval | Event
 """One thing in a tier. A cut is its sample."""
@@ -62,15 +62,13 @@ def noun_of(tier: Tier) -> str:
     """What one of `items_of` is called."""
     if isinstance(tier, CutTier):
         return "cut"
-    if isinstance(tier, EventTier):
-        return "event"
-    return "interval"
+    return kind_of(tier)
 
 
 def position_of(tier: Tier, item: Item) -> int | None:
     """Where `item` is among `items_of`, if it is there."""
     items: Sequence[Any] = items_of(tier)
-    if not items or _kind_of(item) is not _kind_of(items[0]):
+    if not items or _type_of(item) is not _type_of(items[0]):
         return None
     guess = bisect_left(items, item)
     if guess < len(items) and items[guess] == item:
@@ -87,7 +85,7 @@ def position_of(tier: Tier, item: Item) -> int | None:
     return None
 
 
-def _kind_of(item: Item) -> type:
+def _type_of(item: Item) -> type:
     """A cut may be any kind of integer."""
     if isinstance(item, Interval | Event):
         return type(item)
@@ -130,9 +128,10 @@ def shifted(items: Sequence[Moved], by: int, sample_count: int) -> tuple[list[Mo
     extents = [extent(item) for item in items]
     by = min(by, sample_count - 1 - max(stop for _, stop in extents))
     by = max(by, -min(start for start, _ in extents))
-    return [
+    moved = [
         placed_at(item, start + by, stop + by) for item, (start, stop) in zip(items, extents, strict=True)
-    ], by
+    ]
+    return moved, by
 
 
 def matches(label: str, subject: str, search: str) -> bool:
@@ -170,11 +169,7 @@ def adding_tiers(
     for tier in tiers:
         tier = replace(tier, annotator=annotator or tier.annotator)
         present = {each.name: each for each in filled_tiers(annotation)}
-        if any(
-            replace(tier, name=t.name, annotator=t.annotator) == t
-            for t in present.values()
-            if t.name.startswith(tier.name)
-        ):
+        if any(_is_copy(each, tier) for each in present.values()):
             notes.append(f'"{tier.name}" is there already.')
             continue
         is_reserved = tier.name == FILE_EVENTS or (tier.name == INDEX_TIER and not isinstance(tier, CutTier))
@@ -184,3 +179,10 @@ def adding_tiers(
             tier = replace(tier, name=name)
         annotation = annotation.with_tier(tier)
     return annotation, notes
+
+
+def _is_copy(present: Tier, new: Tier) -> bool:
+    """Whether a tier holds the same under the same name, or under that name with a number after it."""
+    if not present.name.startswith(new.name):
+        return False
+    return replace(new, name=present.name, annotator=present.annotator) == present

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 from PySide6.QtCore import QBuffer, QEventLoop, QTimer
@@ -20,6 +21,8 @@ from mocaviewer.gui.window import Window
 from mocaviewer.io.store.outputs import write_atomically
 
 _SCREENSHOT_SIZE = (1600, 900)
+# One piece of work starts another, so the window is idle only if it is so several times in a row.
+_IDLE_LOOKS, _LOOK_MS = 4, 20
 
 
 def launch(
@@ -40,27 +43,29 @@ def launch(
     workspace = window.workspace
     workspace.session.annotator = annotator or workspace.session.annotator
     errors: list[Exception] = []
+    failed = None
+    if screenshot:
+        failed = errors.append
     if path:
-        open_path(
-            workspace,
-            path,
-            first=first,
-            videos=videos,
-            failed=errors.append if screenshot else None,
-            **choices,
-        )
+        open_path(workspace, path, first=first, videos=videos, failed=failed, **choices)
     if screenshot:
         _render(window, screenshot, errors)
         return
     if path and is_demo:
         finish_demo(workspace, path)
-    sys.excepthook = lambda kind, error, trace: (
-        workspace.report(error) if isinstance(error, Exception) else None
-    )
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, Exception):
+            workspace.report(error)
+
+    sys.excepthook = report
     # Edits are autosaved, so Ctrl+C may end the program at once.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Only the window manager knows how much room its frame takes.
-    (window.show if settings().contains("geometry") else window.showMaximized)()
+    if settings().contains("geometry"):
+        window.show()
+    else:
+        # Only the window manager knows how much room its frame takes.
+        window.showMaximized()
     # What exists now lives to the end, and collections that skip it never stall playback.
     gc.freeze()
     app.exec()
@@ -80,11 +85,16 @@ def _render(window: Window, target: Path, errors: list[Exception]) -> None:
 
 
 def wait_until_idle(window: Window) -> None:
-    loop, calm = QEventLoop(), 0
-    while calm < 4:
-        QTimer.singleShot(20, loop.quit)
+    """Run the window until all that was asked for is on screen."""
+    loop = QEventLoop()
+    idle_looks = 0
+    while idle_looks < _IDLE_LOOKS:
+        QTimer.singleShot(_LOOK_MS, loop.quit)
         loop.exec()
-        calm = calm + 1 if window.workspace.idle else 0
+        if window.workspace.idle:
+            idle_looks += 1
+        else:
+            idle_looks = 0
 
 
 def save_picture(widget: QWidget, target: Path) -> None:

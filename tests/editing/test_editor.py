@@ -101,7 +101,7 @@ def test_a_label_between_start_and_end_goes_to_the_interval_just_started(editor)
     placing.add_interval(editor, 5, 15)
     labelling.set_label(editor, 15, "earlier")
     placing.start_interval(editor, 40)
-    assert labelling.key_labels(editor, 55, "pour", live=True)
+    assert labelling.key_would_label(editor, 55, "pour", live=True)
     labelling.set_label(editor, 55, "pour")
     placing.end_interval(editor, 90)
     assert intervals(editor) == [(5, 15, "earlier"), (40, 90, "pour")]
@@ -347,9 +347,9 @@ def test_while_playing_over_instances_a_key_codes_only_a_label_that_was_coded_be
     labelling.code(editor, 10, "stir")
     labelling.code(editor, 20, "stir")
     editor.activate(INDEX)
-    assert not labelling.key_labels(editor, 50, "stir", live=True)
-    assert labelling.key_labels(editor, 50, "stir", live=False)
-    assert labelling.key_labels(editor, 50, "new", live=True)
+    assert not labelling.key_would_label(editor, 50, "stir", live=True)
+    assert labelling.key_would_label(editor, 50, "stir", live=False)
+    assert labelling.key_would_label(editor, 50, "new", live=True)
 
 
 def test_a_side_stays_with_the_files_events(editor):

@@ -48,7 +48,7 @@ def test_browsing_changes_nothing(new_window, dataset):
 def test_switching_keeps_edits_and_their_undo(app):
     cuts, path = app.cuts, app.session.document.path
     app.press("M", "PgDown")
-    assert app.workspace.part(Browser).row(path).state[0] == "●"
+    assert app.workspace.part(Browser).row(path).state.mark == "●"
     app.press("PgUp")
     assert app.cuts == [0, *cuts]
     app.press("Ctrl+Z")
@@ -272,3 +272,30 @@ def test_the_new_events_of_a_file_can_replace_the_edited_ones(new_window, tmp_pa
     app = new_window(export(events=[(0, 2.0, "Strike", "Left")]))
     app.answer_banner("changed data", "Use the File's Events")
     assert app.session.recording.events == [mv.Event(200, "Strike", "Left")]
+
+
+def test_another_up_axis_applies_even_where_it_cannot_be_stored(new_window, path):
+    def turn_over(dialog):
+        dialog.findChildren(QComboBox)[1].setCurrentText("-z")
+        dialog.accept()
+
+    (path.parent / layout.FOLDER).write_text("A file in the folder's place keeps even root from writing.")
+    app = new_window(path)
+    heights = app.session.recording.positions[..., 2]
+    app.on_dialog(turn_over)
+    app.run("reading")
+    np.testing.assert_array_equal(app.session.recording.positions[..., 2], -heights)
+    assert "only while it is open" in app.banner("reading")
+
+
+def test_saving_all_says_what_it_did(new_window, path):
+    other = write_moca(path.with_name("b.mat"))
+    app = new_window(path.parent)
+    app.run("save_all")
+    assert app.window.statusBar().currentMessage() == "Nothing has changed since the last save."
+    for each in (path, other):
+        app.show(each.stem)
+        app.session.edit_cuts("Add", app.session.tier.adding([3]))
+    app.run("save_all")
+    assert app.window.statusBar().currentMessage() == "Saved a.mat, b.mat."
+    assert [mv.load(each).index.cuts[0] for each in (path, other)] == [3, 3]

@@ -391,3 +391,20 @@ def test_the_active_tier_carries_over_to_the_next_recording(new_window, walk):
     app.press("R", "PgDown")
     app.press("Alt+Right")
     assert (app.session.recording.name, app.sample) == ("walk2", 50)
+
+
+@pytest.mark.parametrize("choice", ["light", "dark"])
+def test_others_cuts_stand_out_in_their_lane(new_window, take, choice):
+    annotate(take, "first", cuts=[20, 120, 220])
+    app = new_window(take)
+    app.run(f"theme_{choice}")
+    strip = app.workspace.part(Strip)
+    picture = strip.grab().toImage()
+    app.run("theme_system")
+    y = strip.row_top(lanes(app)[0].key, 0) + strip.row_height // 2
+
+    def lightness(sample):
+        return picture.pixelColor(round(app.workspace.view.x_of(float(sample), strip.width())), y).lightness()
+
+    for cut in (20, 120, 220):
+        assert abs(lightness(cut) - lightness(70)) > 100

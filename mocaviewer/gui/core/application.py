@@ -20,14 +20,17 @@ _GL_RENDERER = 0x1F01
 @cache
 def application() -> QApplication:
     """Create the application on first use. Without a display it draws off screen."""
-    if isinstance(running := QApplication.instance(), QApplication):
+    running = QApplication.instance()
+    if isinstance(running, QApplication):
         return running
     # Without shared contexts, floating a dock blanks its OpenGL canvas.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     # Qt blames a missing library for any dead display, and off screen it warns of all it cannot do there.
-    off_screen = display.platforms() == "offscreen"
-    QLoggingCategory.setFilterRules("qt.qpa.plugin=false" + "\ndefault.warning=false" * off_screen)
+    rules = ["qt.qpa.plugin=false"]
+    if display.platforms() == "offscreen":
+        rules.append("default.warning=false")
+    QLoggingCategory.setFilterRules("\n".join(rules))
     app = QApplication(["mocaviewer", "-platform", display.platforms()])
     app.setStyle(Style("Fusion"))
     app.setApplicationName("mocaviewer")
@@ -59,14 +62,16 @@ def opengl_renderer() -> str:
     """What draws OpenGL, or "" if nothing usable does: a vispy canvas would then go black, and not raise."""
     if not is_on_screen():
         return ""
-    context, surface = QOpenGLContext(), QOffscreenSurface()
+    context = QOpenGLContext()
+    surface = QOffscreenSurface()
     surface.create()
     if not (context.create() and context.makeCurrent(surface)):
         return ""
-    usable = context.format().version() >= (2, 1) and not context.isOpenGLES()
-    renderer = str(context.functions().glGetString(_GL_RENDERER))
+    renderer = ""
+    if context.format().version() >= (2, 1) and not context.isOpenGLES():
+        renderer = str(context.functions().glGetString(_GL_RENDERER))
     context.doneCurrent()
-    return renderer if usable else ""
+    return renderer
 
 
 def has_opengl() -> bool:

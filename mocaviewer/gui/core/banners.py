@@ -13,9 +13,13 @@ from mocaviewer.gui.core.widgets import button, column, label, row
 
 
 class Banner(QWidget):
+    """One notice, with a button for each of its answers."""
+
     def __init__(self, text: str, answers: Answers, warning: bool, dismiss: Callable[[], None]) -> None:
         super().__init__()
-        self.text, self._warning, self._dismiss = text, warning, dismiss
+        self.text = text
+        self._warning = warning
+        self._dismiss = dismiss
         message = label(text, wrap=True)
         message.setIndent(8)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -37,7 +41,9 @@ class Banner(QWidget):
         act()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colour = theme.colours.warning if self._warning else theme.colours.accent
+        colour = theme.colours.accent
+        if self._warning:
+            colour = theme.colours.warning
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), mixed(theme.colours.base, colour, 0.16))
             painter.fillRect(0, 0, 3, self.height(), QColor(colour))

@@ -23,11 +23,13 @@ from mocaviewer.charts.chart import Chart
 from mocaviewer.colours import Colours
 from mocaviewer.gui.core.jobs import Jobs
 from mocaviewer.gui.core.theme import theme
+from mocaviewer.gui.core.time_view import ZOOM_PER_TURN
 
 if TYPE_CHECKING:
     from mocaviewer.charts.rendering import Picture, Spot
 
 _ROW_PIXELS, _MARGIN_PIXELS = 15, 80
+# Pixels: how near the pointer picks a dot, and the radius of the ring around it.
 _REACH, _RING = 14, 6.5
 _MOST_ZOOM = 500
 _CHOOSING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
@@ -225,7 +227,8 @@ class ChartView(QWidget):
         across = (event.position().x() - plots[0].left()) / plots[0].width()
         start, stop = self._zoom
         pointer = start + across * (stop - start)
-        length = float(np.clip((stop - start) * 0.998 ** event.angleDelta().y(), 1 / _MOST_ZOOM, 1))
+        factor = ZOOM_PER_TURN ** event.angleDelta().y()
+        length = float(np.clip((stop - start) * factor, 1 / _MOST_ZOOM, 1))
         start = float(np.clip(pointer - across * length, 0, 1 - length))
         self._zoom_to((start, start + length))
 

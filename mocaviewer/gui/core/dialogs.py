@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QFormLayout,
     QMessageBox,
+    QPlainTextEdit,
     QWidget,
 )
 
@@ -32,14 +33,28 @@ def ask(parent: QWidget, question: str, detail: str, answers: Sequence[str]) -> 
     box.setDefaultButton(buttons[0])
     box.exec()
     box.deleteLater()
-    return next(
-        (a for a, button in zip(answers, buttons, strict=True) if button is box.clickedButton()), None
-    )
+    for answer, button in zip(answers, buttons, strict=True):
+        if button is box.clickedButton():
+            return answer
+    return None
+
+
+def show_notes(parent: QWidget, title: str, notes: Sequence[str]) -> None:
+    """Show what is too long for a notice, in a window that may stay open beside the work."""
+    text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    text.setPlainText("\n\n".join(notes))
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLayout(column(text))
+    dialog.resize(720, 360)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.show()
 
 
 def form(parent: QWidget, title: str, fields: dict[str, QWidget], explanation: str = "") -> bool:
     """Show labelled fields with OK and Cancel. Read the fields before returning to the event loop."""
-    dialog, rows = QDialog(parent), QFormLayout()
+    dialog = QDialog(parent)
+    rows = QFormLayout()
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(380)
     for name, field in fields.items():
@@ -47,8 +62,10 @@ def form(parent: QWidget, title: str, fields: dict[str, QWidget], explanation: s
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
-    above = [label(explanation, wrap=True)] if explanation else []
-    dialog.setLayout(column(*above, rows, buttons, margin=14, spacing=12))
+    layout = column(rows, buttons, margin=14, spacing=12)
+    if explanation:
+        layout.insertWidget(0, label(explanation, wrap=True))
+    dialog.setLayout(layout)
     next(iter(fields.values())).setFocus()
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
@@ -60,7 +77,8 @@ class _EnterConfirms(QObject):
 
     def __init__(self, field: QComboBox, completions: QWidget) -> None:
         super().__init__(field)
-        self._field, self._completions = field, completions
+        self._field = field
+        self._completions = completions
         completions.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -78,12 +96,14 @@ def text_choice(known: Sequence[str], current: str = "") -> QComboBox:
     field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
     field.addItems(known)
     field.setEditText(current)
-    if completer := field.completer():
-        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-        if completions := completer.popup():
-            _EnterConfirms(field, completions)
-    if editor := field.lineEdit():
-        editor.selectAll()
+    completer = field.completer()
+    line = field.lineEdit()
+    assert completer and line, "an editable box has both"
+    completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+    completions = completer.popup()
+    if completions:
+        _EnterConfirms(field, completions)
+    line.selectAll()
     return field
 
 
@@ -92,11 +112,11 @@ def choose_files(parent: QWidget, title: str, kinds: str, start: Path | None = N
 
 
 def choose_file(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> Path | None:
-    return next(iter(_choose(parent, title, kinds, start, QFileDialog.FileMode.ExistingFile)), None)
+    return _only(_choose(parent, title, kinds, start, QFileDialog.FileMode.ExistingFile))
 
 
 def choose_folder(parent: QWidget, title: str, start: Path | None = None) -> Path | None:
-    return next(iter(_choose(parent, title, "", start, QFileDialog.FileMode.Directory)), None)
+    return _only(_choose(parent, title, "", start, QFileDialog.FileMode.Directory))
 
 
 def choose_output(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
@@ -107,13 +127,14 @@ def choose_output(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
     dialog = QFileDialog(parent, title, str(settings().value("export_folder", Path.home())), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
 
-    def follow(kind: str) -> None:
-        dialog.setDefaultSuffix(kind.partition("*.")[2].split()[0].rstrip(")"))
+    def use_suffix_of(kind: str) -> None:
+        patterns = kind.partition("*.")[2].rstrip(")")
+        dialog.setDefaultSuffix(patterns.split()[0])
 
-    dialog.filterSelected.connect(follow)
-    follow(dialog.selectedNameFilter())
+    dialog.filterSelected.connect(use_suffix_of)
+    use_suffix_of(dialog.selectedNameFilter())
     dialog.selectFile(name)
-    chosen = next(iter(_run(dialog)), None)
+    chosen = _only(_run(dialog))
     if chosen:
         settings().setValue("export_folder", str(chosen.parent))
     return chosen
@@ -122,12 +143,22 @@ def choose_output(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
 def _choose(
     parent: QWidget, title: str, kinds: str, start: Path | None, mode: QFileDialog.FileMode
 ) -> list[Path]:
-    dialog = QFileDialog(parent, title, str(start or ""), kinds and f"{kinds};;All files (*)")
+    if kinds:
+        kinds += ";;All files (*)"
+    dialog = QFileDialog(parent, title, str(start or ""), kinds)
     dialog.setFileMode(mode)
     return _run(dialog)
 
 
 def _run(dialog: QFileDialog) -> list[Path]:
-    chosen = list(map(on_disk, dialog.selectedFiles())) if dialog.exec() else []
+    chosen = []
+    if dialog.exec():
+        chosen = [on_disk(name) for name in dialog.selectedFiles()]
     dialog.deleteLater()
     return chosen
+
+
+def _only(chosen: list[Path]) -> Path | None:
+    if not chosen:
+        return None
+    return chosen[0]

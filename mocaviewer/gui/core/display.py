@@ -9,19 +9,26 @@ NO_DISPLAY = (
 )
 
 
+_NATIVE_PLATFORMS = {"win32": "windows", "darwin": "cocoa"}
+
+
 def has_display() -> bool:
-    named = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, named))
+    if sys.platform in _NATIVE_PLATFORMS:
+        return True
+    return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
 
 
 def platforms() -> str:
     """Qt's platforms to try in order. The last always starts, so a dead display is no abort."""
-    if chosen := os.environ.get("QT_QPA_PLATFORM"):
+    chosen = os.environ.get("QT_QPA_PLATFORM")
+    if chosen:
         return chosen
-    if native := {"win32": "windows", "darwin": "cocoa"}.get(sys.platform):
-        return native
+    if sys.platform in _NATIVE_PLATFORMS:
+        return _NATIVE_PLATFORMS[sys.platform]
+    names = []
     # X11 first: Wayland does not let docks be dragged out of the window.
-    known = [
-        name for name, key in (("xcb", "DISPLAY"), ("wayland", "WAYLAND_DISPLAY")) if os.environ.get(key)
-    ]
-    return ";".join([*known, "offscreen"])
+    if os.environ.get("DISPLAY"):
+        names.append("xcb")
+    if os.environ.get("WAYLAND_DISPLAY"):
+        names.append("wayland")
+    return ";".join([*names, "offscreen"])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDoubleSpinBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from mocaviewer.charts.chart import LARGEST_SIDE, SMALLEST_SIDE, Chart, Size
 from mocaviewer.exports.batch import Export, Report
@@ -65,6 +65,7 @@ class SizeField(QWidget):
 
 def export_shown(workspace: Workspace, kind_name: str) -> None:
     """Ask for a file's name, and write one of `KINDS` of the shown recording there."""
+    workspace.catch_up()
     kind = KINDS[kind_name]
     session = workspace.session
     name = f"{session.recording.name}{kind.tail}"
@@ -159,7 +160,7 @@ def _announce(workspace: Workspace, job: Export, replace_kept: Callable[[], None
     else:
         counts = {"error": len(report.errors), "note": len(report.notes)}
         sentences.append(" and ".join(counted(count, noun) for noun, count in counts.items() if count) + ".")
-        answers["Details…"] = partial(_show_remarks, workspace, remarks)
+        answers["Details…"] = partial(dialogs.show_notes, workspace.window, "Export", remarks)
     if report.written:
         answers["Show the Folder"] = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))
     went_wrong = bool(report.errors or report.kept or not report.written)
@@ -178,9 +179,3 @@ def _what_was_kept(kept: list[Path]) -> str:
     if len(kept) == 1:
         return f"{kept[0].name} exists."
     return f"{len(kept):,} files exist already."
-
-
-def _show_remarks(workspace: Workspace, remarks: list[str]) -> None:
-    text = QPlainTextEdit("\n".join(remarks), readOnly=True, tabChangesFocus=True)
-    text.setMinimumSize(720, 280)
-    dialogs.form(workspace.window, "Export", {"": text})

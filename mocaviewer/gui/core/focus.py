@@ -28,11 +28,15 @@ _NAVIGATION = {
 
 def focus_by_keyboard_only(panel: QWidget) -> None:
     for widget in (panel, *panel.findChildren(QWidget)):
-        typed_into = isinstance(widget, QLineEdit | QAbstractSpinBox | QPlainTextEdit | QTextEdit) or (
-            isinstance(widget, QComboBox) and widget.isEditable()
-        )
-        if not typed_into and widget.focusPolicy().value & Qt.FocusPolicy.ClickFocus.value:
+        takes_clicks = widget.focusPolicy().value & Qt.FocusPolicy.ClickFocus.value
+        if takes_clicks and not _is_typed_into(widget):
             widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+
+def _is_typed_into(widget: QWidget) -> bool:
+    if isinstance(widget, QComboBox):
+        return widget.isEditable()
+    return isinstance(widget, QLineEdit | QAbstractSpinBox | QPlainTextEdit | QTextEdit)
 
 
 class KeyRouter(QObject):
@@ -40,8 +44,10 @@ class KeyRouter(QObject):
 
     def __init__(self, window: QWidget, home: QWidget) -> None:
         super().__init__(window)
-        self._window, self._home = window, home
-        if isinstance(app := QApplication.instance(), QApplication):
+        self._window = window
+        self._home = home
+        app = QApplication.instance()
+        if isinstance(app, QApplication):
             app.focusChanged.connect(self._watch)
 
     def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
@@ -54,16 +60,12 @@ class KeyRouter(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.key() not in _NAVIGATION:
             return False
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and not event.modifiers() & Qt.KeyboardModifier.AltModifier
-        ):
+        has_alt = event.modifiers() & Qt.KeyboardModifier.AltModifier
+        is_escape = event.type() == QEvent.Type.KeyPress and event.key() == _Key.Key_Escape
+        if event.type() == QEvent.Type.ShortcutOverride and not has_alt:
+            # Accepting this gives the key to the control, and not to the command that has it.
             event.accept()
-        elif (
-            event.type() == QEvent.Type.KeyPress
-            and event.key() == _Key.Key_Escape
-            and not _is_cell_editor(watched)
-        ):
+        elif is_escape and not _is_cell_editor(watched):
             self._home.activateWindow()
             self._home.setFocus()
             return True

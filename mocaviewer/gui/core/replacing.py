@@ -6,9 +6,11 @@ from mocaviewer.wording import counted
 
 
 def replace_cuts(workspace: Workspace, step: str, tier: CutTier) -> None:
+    """Make the cuts and labels of `tier` those of the index, as one undoable step."""
     old = workspace.session.tier
-    workspace.session.edit_cuts(
-        step, CutTier(old.name, old.annotator, tier.cuts, tier.labels, left_out=tier.left_out)
-    )
-    replaced = f", in place of the {len(old.cuts)} before (Ctrl+Z brings those back)" if old.cuts else ""
-    workspace.say(f"{counted(len(tier.cuts), 'cut')}{replaced}.")
+    new = CutTier(old.name, old.annotator, tier.cuts, tier.labels, left_out=tier.left_out)
+    workspace.session.edit_cuts(step, new)
+    message = counted(len(new.cuts), "cut")
+    if old.cuts:
+        message += f", in place of the {len(old.cuts)} before (Ctrl+Z brings those back)"
+    workspace.say(f"{message}.")

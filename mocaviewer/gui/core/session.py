@@ -82,7 +82,8 @@ class Session(QObject):
         super().__init__()
         self.root: Path | None = None
         self.entries: list[Entry] = []
-        self.annotator, self.blind = "", False
+        self.annotator = ""
+        self.blind = False
         self.documents: dict[tuple[Path, str], Document] = {}
         self.current: Document | None = None
         self.editing: Editor | None = None
@@ -96,7 +97,8 @@ class Session(QObject):
         self.assigned: frozenset[Path] | None = None
         self.may_propose = True
         self.label_rules = ""
-        self._cleaned: tuple[Cleanup, Recording] | None = None
+        self._cleanup = Cleanup()
+        self._cleaned: Recording | None = None
         self._autosave_failed_in_thread.connect(self.autosave_failed, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -121,13 +123,14 @@ class Session(QObject):
         rec = self.recording
         if self._cleaned is None:
             return rec
-        clean = self._cleaned[1]
-        return replace(clean, annotation=rec.annotation, setup=replace(rec.setup, cleanup=Cleanup()))
+        return replace(self._cleaned, annotation=rec.annotation, setup=replace(rec.setup, cleanup=Cleanup()))
 
     @property
     def tier(self) -> CutTier:
         """The index, whichever tier is active."""
-        return self.current.recording.index if self.current else CutTier()
+        if self.current is None:
+            return CutTier()
+        return self.current.recording.index
 
     @property
     def editor(self) -> Editor:
@@ -161,7 +164,9 @@ class Session(QObject):
         return all(safe)
 
     def set_dataset(self, root: Path, entries: list[Entry]) -> None:
-        self.root, self.entries, self.vocabulary = root, entries, {}
+        self.root = root
+        self.entries = entries
+        self.vocabulary = {}
         self.dataset_changed.emit()
 
     def show(self, document: Document | None) -> None:
@@ -176,7 +181,9 @@ class Session(QObject):
             self.documents[document.path, document.annotator] = document
             document.on_autosave_failure = self._autosave_failed_in_thread.emit
         before = self.editing
-        self._cleaned = self.editing = None
+        self.editing = None
+        self._cleanup = Cleanup()
+        self._cleaned = None
         self.marker = self.chosen_marker = self.chosen_signal = self.clicked_signal = ""
         if document:
             rejections = self._rejections.setdefault((document.path, document.annotator), [])
@@ -201,8 +208,8 @@ class Session(QObject):
         self.document.edit(label, recording, gesture=gesture)
         self.announce_edit()
 
-    def edit_cuts(self, label: str, tier: CutTier, *, gesture: Hashable = None) -> None:
-        self.edit(label, self.recording.with_tier(tier), gesture=gesture)
+    def edit_cuts(self, label: str, tier: CutTier) -> None:
+        self.edit(label, self.recording.with_tier(tier))
 
     def announce_edit(self) -> None:
         """For changes made on the document itself, past the editor."""
@@ -260,10 +267,10 @@ class Session(QObject):
         rec = self.recording
         for label in dict.fromkeys(filter(None, rec.index.labels)):
             self.label_colour(label)
-        cleanup = rec.setup.cleanup
-        changed = cleanup != (self._cleaned[0] if self._cleaned else Cleanup())
+        changed = rec.setup.cleanup != self._cleanup
         if changed:
-            self._cleaned = cleanup, cleaned(rec)
+            self._cleaned = cleaned(rec)
+            self._cleanup = rec.setup.cleanup
         if self.marker not in self.markers.marker_names:
             self.marker = first_shown_marker(self.markers)
             self.chosen_marker = ""

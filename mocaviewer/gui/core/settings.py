@@ -12,4 +12,6 @@ def settings() -> QSettings:
 def text_list(key: str) -> list[str]:
     """An INI file gives a list of one back as that one string, and an empty list as None."""
     value = settings().value(key) or []
-    return [str(item) for item in (value if isinstance(value, list) else [value])]
+    if not isinstance(value, list):
+        value = [value]
+    return [str(item) for item in value]

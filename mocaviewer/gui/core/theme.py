@@ -32,12 +32,16 @@ class Theme(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.choice, self.colours = "system", LIGHT
+        self.choice = "system"
+        self.colours = LIGHT
 
     def choose(self, choice: str) -> None:
+        """Take on "light", "dark" or, with "system", whichever the desktop has."""
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.choice = choice
-        self.colours = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
+        self.colours = LIGHT
+        if choice == "dark" or (choice != "light" and system_is_dark):
+            self.colours = DARK
         palette = _palette(self.colours)
         QApplication.setPalette(palette)
         if self.colours is DARK:
@@ -91,7 +95,9 @@ class Style(QProxyStyle):
         self, kind: QStyle.StandardPixmap, option: QStyleOption | None = None, widget: QWidget | None = None
     ) -> QIcon:
         if isinstance(widget, QDockWidget):
-            return icon("close" if "Close" in kind.name else "float")
+            if "Close" in kind.name:
+                return icon("close")
+            return icon("float")
         if kind in _ARROWS:
             return icon(_ARROWS[kind])
         if isinstance(widget, QDialogButtonBox):
@@ -101,7 +107,9 @@ class Style(QProxyStyle):
 
 def _palette(colours: Colours) -> QPalette:
     role = QPalette.ColorRole
-    button = mixed(colours.window, colours.text, 0.06) if colours is DARK else QColor(colours.base)
+    button = QColor(colours.base)
+    if colours is DARK:
+        button = mixed(colours.window, colours.text, 0.06)
     palette = QPalette(button, QColor(colours.window))
     for roles, colour in (
         ((role.Base, role.ToolTipBase), colours.base),

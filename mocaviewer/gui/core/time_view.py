@@ -18,6 +18,14 @@ FOLLOW = Switch("follow", default=True)
 _FEWEST_SAMPLES = 12
 # Longer takes open zoomed in, since single cycles could not be told apart or clicked.
 _OPENING_SECONDS = 30
+# A take that is only a little longer than that opens whole.
+_LONGEST_WHOLE_SECONDS = 42
+# The wheel counts 120 to a notch. A notch pans by a tenth of the view, or zooms by a fifth.
+_TURN_PER_VIEW = 1200
+ZOOM_PER_TURN = 0.998
+# Shares of the view: how near its edge the playhead may be put, and how far in a turn of the page leaves it.
+_EDGE = 0.02
+_LEAD = 0.1
 
 
 class TimeView(QObject):
@@ -64,14 +72,15 @@ class TimeView(QObject):
         """Zoom about the pointer; sideways or with Shift, pan."""
         turn = event.angleDelta()
         if abs(turn.x()) > abs(turn.y()) or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.pan(-(turn.x() or turn.y()) * self.length / 1200)
+            self.pan(-(turn.x() or turn.y()) * self.length / _TURN_PER_VIEW)
         else:
-            self.zoom(0.998 ** turn.y(), self.sample_at(event.position().x(), width))
+            self.zoom(ZOOM_PER_TURN ** turn.y(), self.sample_at(event.position().x(), width))
 
     def _restart(self) -> None:
         clock = self._playback.clock
         length = _OPENING_SECONDS * clock.rate
-        length = clock.sample_count if clock.sample_count < 1.4 * length else length
+        if clock.sample_count < _LONGEST_WHOLE_SECONDS * clock.rate:
+            length = clock.sample_count
         self.show(clock.sample - 0.05 * length, clock.sample + 0.95 * length)
 
     def _follow(self, sample: int) -> None:
@@ -79,10 +88,17 @@ class TimeView(QObject):
         playback = self._playback
         if playback.playing and not self._switches.is_on(FOLLOW):
             return
-        margin = 0 if playback.dragging or playback.playing else 0.02 * self.length
         if playback.dragging:
+            # Only as far as keeps the playhead in sight.
             self.pan(min(sample - self.first, 0) + max(sample - self.last, 0))
-        elif sample > self.last - margin:
-            self.pan(sample - self.first - 0.1 * self.length)
-        elif sample < self.first + margin:
-            self.pan(sample - self.first - (0.1 if playback.clock.direction > 0 else 0.9) * self.length)
+            return
+        margin = _EDGE * self.length
+        if playback.playing:
+            margin = 0
+        if self.first + margin <= sample <= self.last - margin:
+            return
+        is_going_back = sample < self.first + margin and playback.clock.direction <= 0
+        if is_going_back:
+            self.pan(sample - self.last + _LEAD * self.length)
+        else:
+            self.pan(sample - self.first - _LEAD * self.length)

@@ -24,12 +24,14 @@ def report_unexpected(session: Session, notices: Notices, error: BaseException) 
             log.replace(log.with_suffix(".old"))
         with log.open("a", encoding="utf-8") as file:
             file.writelines([heading, *traceback.format_exception(error)])
-    safe = session.edits_are_safe()
-    edits = "Your edits are safe." if safe else "Your edits could not be autosaved: use Save As now."
+    edits = "Your edits could not be autosaved: use Save As now."
+    if session.edits_are_safe():
+        edits = "Your edits are safe."
     text = (
         f"Something went wrong in mocaviewer ({type(error).__name__}: {error}). {edits} Details are in {log}."
     )
     # A fault in painting comes again with every repaint, and a new banner would cause one.
-    if (shown := notices.shown.get("unexpected")) is None or shown.text != text:
+    shown = notices.shown.get("unexpected")
+    if shown is None or shown.text != text:
         answers = {"Show the Log": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log))}
         notices.post("unexpected", text, answers, warning=True)

@@ -27,6 +27,15 @@ def test_the_window_writes_what_the_api_does_with_unsaved_edits(
     assert (tmp_path / "window" / name).read_bytes() == (tmp_path / "api" / name).read_bytes()
 
 
+def test_an_interval_that_is_going_on_is_written_up_to_the_playhead(app, monkeypatch, tmp_path):
+    app.workspace.playback.stop_at(100)
+    app.press("Q")
+    app.workspace.playback.stop_at(250)
+    export(app, monkeypatch, "export_tiers", tmp_path / "tiers.csv")
+    (row,) = [line for line in (tmp_path / "tiers.csv").read_text().splitlines() if "activities" in line]
+    assert {"101", "251"} <= set(row.split(","))
+
+
 def test_notes_are_shown(app, monkeypatch, tmp_path):
     app.session.edit("Clear", app.session.recording.with_cuts([]))
     export(app, monkeypatch, "export_cuts", tmp_path / "cuts.csv")

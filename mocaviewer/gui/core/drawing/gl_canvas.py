@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import groupby
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,7 +11,7 @@ from PySide6.QtOpenGL import QOpenGLWindow
 from vispy import gloo
 from vispy.gloo.context import FakeCanvas, set_current_canvas
 
-from mocaviewer.gui.core.drawing.shapes import Dots, Quads, Shape
+from mocaviewer.gui.core.drawing.shapes import Dots, Lines, Quads, Shape
 from mocaviewer.model import Floats
 
 _VERTEX_SHADER = """
@@ -43,6 +43,10 @@ void main() {
 # `corner` is x, y and the capsule's radius.
 _VERTEX = np.dtype([("corner", np.float32, 3), ("ends", np.float32, 4), ("colour", np.float32, 4)])
 _TRIANGLES = [0, 1, 2, 0, 2, 3]
+# Where the parts of a vertex lie among its numbers.
+_PLACE, _RADIUS, _ENDS, _COLOUR = slice(0, 2), 2, slice(3, 7), slice(7, 11)
+_VERTEX_LENGTH = 11
+# A face is drawn as a capsule so large that it covers both triangles.
 _WHOLE_FACE = 1e6
 
 
@@ -69,40 +73,63 @@ class GlCanvas(QOpenGLWindow):
     def paintGL(self) -> None:
         background, flat = self._scene()
         set_current_canvas(self._canvas)
-        context, ratio = self._canvas.context, self.devicePixelRatio()
+        context = self._canvas.context
+        ratio = self.devicePixelRatio()
         context.set_viewport(0, 0, round(self.width() * ratio), round(self.height() * ratio))
         context.set_state(blend=True, blend_func=("src_alpha", "one_minus_src_alpha", "zero", "one"))
         context.clear(color=background.getRgbF(), depth=False, stencil=False)
         if flat:
-            groups = groupby(flat, lambda shape: isinstance(shape, Quads))
-            corners = np.concatenate([(_faces if faces else _capsules)(list(run)) for faces, run in groups])
-            self._vertices.set_data(np.ascontiguousarray(corners[:, _TRIANGLES]).reshape(-1).view(_VERTEX))
+            triangles = np.ascontiguousarray(_corners(flat)[:, _TRIANGLES])
+            self._vertices.set_data(triangles.reshape(-1).view(_VERTEX))
             self._program.bind(self._vertices)
-            self._program["size"], self._program["ratio"] = (self.width(), self.height()), ratio
+            self._program["size"] = self.width(), self.height()
+            self._program["ratio"] = ratio
             self._program.draw("triangles")
         self._canvas.flush()
 
 
+def _corners(flat: list[Shape]) -> Floats:
+    """(n, 4, 11): four vertices for each face, line or dot, in the order of drawing."""
+    parts = []
+    for are_faces, run in groupby(flat, lambda shape: isinstance(shape, Quads)):
+        if are_faces:
+            parts.append(_faces(list(run)))
+        else:
+            parts.append(_capsules(list(run)))
+    return np.concatenate(parts)
+
+
 def _faces(shapes: list[Any]) -> Floats:
-    """(n, 4, 11): four vertices for each face."""
-    points, colours = map(np.concatenate, zip(*shapes, strict=True))
-    corners = np.zeros((len(points), 4, 11), dtype=np.float32)
-    corners[..., :2], corners[..., 2], corners[..., 7:] = points, _WHOLE_FACE, colours[:, None]
+    points = np.concatenate([shape.points for shape in shapes])
+    colours = np.concatenate([shape.colours for shape in shapes])
+    corners = np.zeros((len(points), 4, _VERTEX_LENGTH), dtype=np.float32)
+    corners[..., _PLACE] = points
+    corners[..., _RADIUS] = _WHOLE_FACE
+    corners[..., _COLOUR] = colours[:, None]
     return corners
 
 
+def _ends(shape: Lines | Dots) -> Floats:
+    """(n, 4): x and y of both ends. A dot is a line of no length."""
+    if isinstance(shape, Dots):
+        return shape.points[:, [0, 1, 0, 1]]
+    return shape.points.reshape(-1, 4)
+
+
 def _capsules(shapes: list[Any]) -> Floats:
-    """(n, 4, 11): four vertices around each line or dot, for all the shapes at once."""
-    ends = np.concatenate(
-        [s.points[:, [0, 1, 0, 1]] if isinstance(s, Dots) else s.points.reshape(-1, 4) for s in shapes]
-    )
-    looks = np.array([(shape.size / 2, *cast(Any, QColor(shape.colour).getRgbF())) for shape in shapes])
-    looks = looks.repeat([len(shape.points) for shape in shapes], axis=0)
+    """A rectangle around each line or dot, with a pixel to spare for smoothing its edge."""
+    ends = np.concatenate([_ends(shape) for shape in shapes])
+    counts = [len(shape.points) for shape in shapes]
+    radii = np.array([[shape.size / 2] for shape in shapes]).repeat(counts, axis=0)
+    colours = np.array([QColor(shape.colour).getRgbF() for shape in shapes]).repeat(counts, axis=0)
     # As complex numbers, a quarter turn is a multiplication.
     tips = ends[:, ::2] + 1j * ends[:, 1::2]
-    reach = (looks[:, :1] + 1) * np.exp(1j * np.angle(tips[:, 1:] - tips[:, :1]))
-    outline = tips[:, [0, 0, 1, 1]] + reach * [-1 - 1j, -1 + 1j, 1 + 1j, 1 - 1j]
-    corners = np.empty((len(ends), 4, 11), dtype=np.float32)
-    corners[..., 0], corners[..., 1], corners[..., 2] = outline.real, outline.imag, looks[:, :1]
-    corners[..., 3:7], corners[..., 7:] = ends[:, None], looks[:, None, 1:]
+    direction = np.exp(1j * np.angle(tips[:, 1:] - tips[:, :1]))
+    outline = tips[:, [0, 0, 1, 1]] + (radii + 1) * direction * [-1 - 1j, -1 + 1j, 1 + 1j, 1 - 1j]
+    corners = np.empty((len(ends), 4, _VERTEX_LENGTH), dtype=np.float32)
+    corners[..., 0] = outline.real
+    corners[..., 1] = outline.imag
+    corners[..., _RADIUS] = radii
+    corners[..., _ENDS] = ends[:, None]
+    corners[..., _COLOUR] = colours[:, None]
     return corners

@@ -19,6 +19,10 @@ from mocaviewer.video.geometry import Geometry
 MARKER_COLOUR, KEYPOINT_COLOUR = DARK.accent, DARK.proposal
 
 
+# A point that is projected further out than this many pixels is left out, as a missing one is.
+_FAR_OFF = 1e5
+
+
 def paint_cross(painter: QPainter, centre: QPointF, size: float, colour: str) -> None:
     """With a dark rim, so that it shows on any picture."""
     arms = [QLineF(centre - arm, centre + arm) for arm in (QPointF(size, 0), QPointF(0, size))]
@@ -63,7 +67,7 @@ class OverlayPainter:
     def _body(self, pixels: Floats, names: Sequence[str], skeleton: Skeleton, *, tracked: bool) -> None:
         painter = self.painter
         to_area = from_raster(self.geometry, self.area)
-        seen = np.flatnonzero((np.abs(pixels) < 1e5).all(axis=1))
+        seen = np.flatnonzero((np.abs(pixels) < _FAR_OFF).all(axis=1))
         points = {k: to_area.map(QPointF(*pixels[k])) for k in seen.tolist()}
         size = min(max(self.area.width() / 90, 2.5), 8.0)
         colour, beside = MARKER_COLOUR, QPointF(size + 2, -size)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from mocaviewer.gui.core.drawing.shapes import Dots, Lines, Shape
@@ -22,12 +23,40 @@ def draw_lines(painter: QPainter, ends: Floats) -> None:
         painter.drawLines(*lines.drawargs())
 
 
+def draw_boxes(painter: QPainter, boxes: Floats) -> None:
+    """Draw (n, 4) lefts, tops, widths and heights in one call, with the painter's pen and brush."""
+    if len(boxes):
+        rectangles = PrimitiveArray(QRectF, 4)
+        rectangles.resize(len(boxes))
+        rectangles.ndarray()[:] = boxes
+        painter.drawRects(*rectangles.drawargs())
+
+
+def draw_uprights(painter: QPainter, xs: Floats, top: float, bottom: float) -> None:
+    """Draw a vertical line at each of `xs` in one call, with the painter's pen."""
+    ends = np.empty((len(xs), 4))
+    ends[:, 0] = ends[:, 2] = xs
+    ends[:, 1] = top
+    ends[:, 3] = bottom
+    draw_lines(painter, ends)
+
+
+def draw_curve(painter: QPainter, xs: Floats, ys: Floats) -> None:
+    """Draw a line through the points, and none to or from a missing one."""
+    ends = np.column_stack([xs[:-1], ys[:-1], xs[1:], ys[1:]])
+    if np.isnan(ys).any():
+        ends = ends[~np.isnan(ys[:-1] + ys[1:])]
+    draw_lines(painter, ends)
+
+
 def paint_shapes(painter: QPainter, flat: Iterable[Shape]) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for shape in flat:
         if isinstance(shape, Lines):
-            cap = Qt.PenCapStyle.RoundCap if shape.size > _THICK else Qt.PenCapStyle.FlatCap
+            cap = Qt.PenCapStyle.FlatCap
+            if shape.size > _THICK:
+                cap = Qt.PenCapStyle.RoundCap
             painter.setPen(QPen(QColor(shape.colour), shape.size, Qt.PenStyle.SolidLine, cap))
             draw_lines(painter, shape.points)
             continue

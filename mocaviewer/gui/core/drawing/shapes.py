@@ -1,7 +1,7 @@
 """A scene is a list of shapes, drawn in order. Both renderers get it already flattened to pixels."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -45,15 +45,18 @@ def flatten(shapes: Iterable[Shape], orbit: Orbit, width: float, height: float) 
     """The shapes with (x, y) pixels for points. What is missing or behind the eye is left out."""
     scene = list(shapes)
     # One projection for all, since each numpy call costs more than a skeleton's worth of points.
-    projected = orbit.project(
-        np.concatenate([np.empty((0, 3)), *(s.points.reshape(-1, 3) for s in scene)]), width, height
-    )
-    complete = not np.isnan(projected).any()
+    points = np.concatenate([np.empty((0, 3)), *(shape.points.reshape(-1, 3) for shape in scene)])
+    projected = orbit.project(points, width, height)
+    has_gaps = np.isnan(projected).any()
     flat: list[Shape] = []
     start = 0
     for shape in scene:
-        seen = projected[start : (start := start + shape.points.size // 3)].reshape(shape.points.shape)
-        whole = slice(None) if complete else ~np.isnan(seen).any(axis=tuple(range(1, seen.ndim)))
+        stop = start + shape.points.size // 3
+        seen = projected[start:stop].reshape(shape.points.shape)
+        start = stop
+        whole: Any = slice(None)
+        if has_gaps:
+            whole = ~np.isnan(seen).any(axis=tuple(range(1, seen.ndim)))
         if isinstance(shape, Quads):
             far_first = np.argsort(-seen[whole][..., 2].sum(axis=1))
             flat.append(Quads(seen[whole][far_first, :, :2], shape.colours[whole][far_first]))

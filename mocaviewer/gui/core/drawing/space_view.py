@@ -25,6 +25,12 @@ _LETTERS = (
 )
 
 
+# A press that moves fewer pixels than this is a click.
+_SLOP_PIXELS = 4
+_DEGREES_PER_PIXEL = 0.5
+_ZOOM_PER_TURN, _MOST_ZOOM = 0.9985, 30
+
+
 def axis_arrows(orbit: Orbit, height: float, colours: Colours) -> list[Shape]:
     """Where x, y and z point, in pixels, for the bottom left corner of a view of this height."""
     origin = np.array([34, height - 34])
@@ -57,9 +63,7 @@ class SpaceView(QWidget):
         if opengl and has_opengl():
             from mocaviewer.gui.core.drawing.gl_canvas import GlCanvas
 
-            self._surface = GlCanvas(
-                lambda: (QColor(theme.colours.base), self._flat(self.width(), self.height()))
-            )
+            self._surface = GlCanvas(lambda: (QColor(theme.colours.base), self._flat()))
             holder = QWidget.createWindowContainer(self._surface, self)
             holder.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             holder.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -88,39 +92,43 @@ class SpaceView(QWidget):
             return None
         return int(distances.argmin())
 
-    def paint_on(self, painter: QPainter, width: int, height: int) -> None:
-        """Draw the scene at any size, such as on an image to export."""
-        painter.fillRect(0, 0, width, height, QColor(theme.colours.base))
-        paint_shapes(painter, self._flat(width, height))
-
-    def _flat(self, width: int, height: int) -> list[Shape]:
+    def _flat(self) -> list[Shape]:
         if not self._shapes:
             return []
         return [
-            *flatten(self._shapes, self.orbit, width, height),
-            *axis_arrows(self.orbit, height, theme.colours),
+            *flatten(self._shapes, self.orbit, self.width(), self.height()),
+            *axis_arrows(self.orbit, self.height(), theme.colours),
         ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            # On screen the OpenGL canvas covers this, but it is no part of a picture of the window.
-            screen = self.backingStore() if self.uses_opengl and self.isVisible() else None
-            if screen and painter.paintEngine() is screen.paintDevice().paintEngine():
-                painter.fillRect(event.rect(), QColor(theme.colours.base))
-            else:
-                self.paint_on(painter, self.width(), self.height())
+            painter.fillRect(event.rect(), QColor(theme.colours.base))
+            if not self._is_under_the_canvas(painter):
+                paint_shapes(painter, self._flat())
+
+    def _is_under_the_canvas(self, painter: QPainter) -> bool:
+        """On screen the OpenGL canvas covers this widget, but it is no part of a picture of the window."""
+        if not (self.uses_opengl and self.isVisible()):
+            return False
+        screen = self.backingStore()
+        return bool(screen) and painter.paintEngine() is screen.paintDevice().paintEngine()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip, self._moved = event.position(), False
+        self._grip = event.position()
+        self._moved = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is None:
             self.hovered.emit(event.position())
-        if self._grip is None or (not self._moved and (event.position() - self._grip).manhattanLength() < 4):
             return
-        step, self._grip, self._moved = event.position() - self._grip, event.position(), True
+        step = event.position() - self._grip
+        if not self._moved and step.manhattanLength() < _SLOP_PIXELS:
+            return
+        self._grip = event.position()
+        self._moved = True
         if event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers():
-            self._steer(self.orbit.turned(-0.5 * step.x(), 0.5 * step.y()))
+            turn = step * _DEGREES_PER_PIXEL
+            self._steer(self.orbit.turned(-turn.x(), turn.y()))
         else:
             per_pixel = 2 * self.orbit.radius / min(self.width(), self.height())
             self._steer(self.orbit.moved(-per_pixel * np.array([step.x(), step.y()]) @ self.orbit.axes[:2]))
@@ -134,10 +142,9 @@ class SpaceView(QWidget):
         self._steer(self.home)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        radius = self.orbit.radius * 0.9985 ** event.angleDelta().y()
-        self._steer(
-            replace(self.orbit, radius=min(max(radius, self.home.radius / 30), self.home.radius * 30))
-        )
+        radius = self.orbit.radius * _ZOOM_PER_TURN ** event.angleDelta().y()
+        radius = min(max(radius, self.home.radius / _MOST_ZOOM), self.home.radius * _MOST_ZOOM)
+        self._steer(replace(self.orbit, radius=radius))
 
     def _steer(self, orbit: Orbit) -> None:
         self.set_orbit(orbit)

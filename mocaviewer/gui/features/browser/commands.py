@@ -2,11 +2,7 @@
 
 from functools import partial
 
-from mocaviewer.gui.core.command import (
-    Command,
-    Feature,
-    has_dataset,
-)
+from mocaviewer.gui.core.command import Command, Feature, has_dataset
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.browser import panel
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetIt
 from mocaviewer.gui.core.opening import show_recording
 from mocaviewer.gui.core.widgets import column, hint, tooltip
 from mocaviewer.gui.core.workspace import Workspace
-from mocaviewer.gui.features.browser.row import ROW, Row, RowPainter
+from mocaviewer.gui.features.browser.row import ROW, Counts, Row, RowPainter
 from mocaviewer.io.moca import in_words
 from mocaviewer.io.store.autosave import autosave_files
 from mocaviewer.io.summary import Summary, summarise
@@ -21,10 +21,12 @@ class Browser(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._session = workspace, workspace.session
+        self._workspace = workspace
+        self._session = workspace.session
         self._items: dict[Path, QTreeWidgetItem] = {}
         self._rows: dict[Path, Row] = {}
-        self._current: set[Path] = set()
+        self._looked_up: set[Path] = set()
+        self._marked_unsaved: set[Path] = set()
         self.filter = QLineEdit(placeholderText="Filter (Ctrl+F)", clearButtonEnabled=True)
         self.tree = QTreeWidget()
         self.tree.setIndentation(10)
@@ -61,16 +63,23 @@ class Browser(QWidget):
         """The recording that many rows from the current one, among those that pass the filter."""
         here = self.tree.currentItem()
         paths = [path for path, item in self._items.items() if not item.isHidden() or item is here]
-        position = next((k + steps for k, path in enumerate(paths) if self._items[path] is here), 0)
-        return paths[position] if 0 <= position < len(paths) else None
+        position = 0
+        if here and here.data(0, ROW) in paths:
+            position = paths.index(here.data(0, ROW)) + steps
+        if not 0 <= position < len(paths):
+            return None
+        return paths[position]
 
     def point_at(self, path: Path) -> None:
-        if item := self._items.get(path):
-            self.tree.setCurrentItem(item)
+        if path in self._items:
+            self.tree.setCurrentItem(self._items[path])
 
     def refresh(self, path: Path | None = None) -> None:
         """Look one recording up again, or all."""
-        self._current -= {path} if path else self._current
+        if path:
+            self._looked_up.discard(path)
+        else:
+            self._looked_up.clear()
         self._show_documents()
         self._soon.start()
 
@@ -83,20 +92,26 @@ class Browser(QWidget):
         return False
 
     def _filter_key(self, key: int) -> bool:
-        if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            if path := self.neighbour(1 if key == Qt.Key.Key_Down else -1):
+        """Up and Down go through the recordings that pass the filter, and Enter opens one."""
+        steps = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(key))
+        if steps:
+            path = self.neighbour(steps)
+            if path:
                 self.point_at(path)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            here, passing = self.tree.currentItem(), [i for i in self._items.values() if not i.isHidden()]
-            if passing:
-                self._open_item(here if here and here in passing else passing[0])
+            here = self.tree.currentItem()
+            passing = [item for item in self._items.values() if not item.isHidden()]
+            if here and here in passing:
+                self._open_item(here)
+            elif passing:
+                self._open_item(passing[0])
         else:
             return False
         return True
 
     def _list(self) -> None:
         self.tree.clear()
-        for known in (self._items, self._rows, self._current):
+        for known in (self._items, self._rows, self._looked_up, self._marked_unsaved):
             known.clear()
         groups: dict[str, QTreeWidgetItem] = {"": self.tree.invisibleRootItem()}
         for entry in self._session.entries:
@@ -106,15 +121,16 @@ class Browser(QWidget):
             item = self._items[entry.path] = QTreeWidgetItem(groups[entry.group], [entry.path.name])
             item.setData(0, ROW, entry.path)
             words = in_words(entry.action)
-            self._rows[entry.path] = Row(
-                entry.name, words if words != entry.action else entry.path.suffix[1:].upper()
-            )
+            if words == entry.action:
+                words = entry.path.suffix[1:].upper()
+            self._rows[entry.path] = Row(entry.name, words)
         self.tree.setRootIsDecorated(len(groups) > 1)
         self.tree.expandAll()
         self.filter.clear()
         self._apply_filter()
-        for widget in (self.filter, self.tree, self._hint):
-            widget.setVisible(bool(self._items) != (widget is self._hint))
+        self.filter.setVisible(bool(self._items))
+        self.tree.setVisible(bool(self._items))
+        self._hint.setVisible(not self._items)
 
     def _apply_filter(self) -> None:
         words = self.filter.text().casefold().split()
@@ -131,7 +147,8 @@ class Browser(QWidget):
                 group.setHidden(group not in in_use)
 
     def _open_item(self, item: QTreeWidgetItem) -> None:
-        if path := item.data(0, ROW):
+        path = item.data(0, ROW)
+        if path:
             self._workspace.panels.focus_plots()
             show_recording(self._workspace, path)
 
@@ -141,41 +158,45 @@ class Browser(QWidget):
         self.refresh()
 
     def _show_documents(self) -> None:
-        documents = {
-            d.path: d for d in self._session.documents.values() if d.annotator == self._session.annotator
-        }
-        for path in {*documents, *(path for path in self._current if self._rows[path].unsaved is not None)}:
-            document, row = documents.get(path), self._rows.get(path)
-            unsaved = document.recording.index.instance_count if document and document.modified else None
-            events = 0
-            if document and document.modified:
-                events = len(document.recording.events)
-            if row and (row.unsaved, row.unsaved_events) != (unsaved, events):
-                row.unsaved, row.unsaved_events = unsaved, events
+        """Mark the rows that have unsaved edits, and unmark those that no longer do."""
+        unsaved = {}
+        for document in self._session.unsaved:
+            if document.annotator == self._session.annotator and document.path in self._rows:
+                rec = document.recording
+                unsaved[document.path] = Counts(rec.index.instance_count, len(rec.events))
+        for path in self._marked_unsaved.union(unsaved):
+            if self._rows[path].unsaved != unsaved.get(path):
+                self._rows[path].unsaved = unsaved.get(path)
                 self._repaint(path)
+        self._marked_unsaved = set(unsaved)
 
     def _due(self) -> list[Path]:
-        paths, item = [], self.tree.itemAt(QPoint(20, 0))
+        """The recordings in sight that have not been looked up."""
+        paths = []
+        item = self.tree.itemAt(QPoint(20, 0))
         while item and self.tree.visualItemRect(item).top() < self.tree.height():
-            paths += [item.data(0, ROW)] if item.data(0, ROW) else []
+            path = item.data(0, ROW)
+            if path and path not in self._looked_up:
+                paths.append(path)
             item = self.tree.itemBelow(item)
-        return [path for path in paths if path not in self._current]
+        return paths
 
     def _look_up_rows_in_sight(self) -> None:
-        paths, annotator = self._due(), self._session.annotator
         if self._session.needs_name:
             return  # Even a count of instances is someone's work.
-        self._current.update(paths)
+        annotator = self._session.annotator
+        paths = self._due()
+        self._looked_up.update(paths)
 
         def look_up(progress: Progress) -> list[tuple[Summary, bool]]:
             return [(summarise(path, annotator), bool(autosave_files(path, annotator))) for path in paths]
 
         def show(results: list[tuple[Summary, bool]]) -> None:
             for path, (summary, autosaved) in zip(paths, results, strict=True):
-                if row := self._rows.get(path):
+                if path in self._rows:
                     is_open = (path, annotator) in self._session.documents
-                    row.summary, row.left_behind = summary, autosaved and not is_open
-                    row.unsaved = row.unsaved if is_open else None
+                    self._rows[path].summary = summary
+                    self._rows[path].left_behind = autosaved and not is_open
                     self._repaint(path)
 
         if paths:

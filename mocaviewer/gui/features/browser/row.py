@@ -1,8 +1,9 @@
 """One recording in the browser: its name and instances over its action, events, cameras and annotators."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from mocaviewer.gui.core.tables import Index
 from mocaviewer.gui.core.theme import theme
+from mocaviewer.gui.core.widgets import scaled_font
 from mocaviewer.io.summary import Summary
 from mocaviewer.wording import counted
 
@@ -17,89 +19,124 @@ ROW = Qt.ItemDataRole.UserRole
 """The role that holds a recording's path. Folders have none."""
 
 
+_DONE, _UNSAVED, _PROBLEM = "✓", "●", "!"
+_MARK_WIDTH = 16
+
+
+class Counts(NamedTuple):
+    instances: int
+    events: int
+
+
+class State(NamedTuple):
+    mark: str
+    meaning: str
+
+
 @dataclass
 class Row:
-    """`unsaved` is the instance count while there are unsaved edits here, and `unsaved_events` theirs."""
+    """What the list shows of a recording.
+
+    Attributes
+    ----------
+    words
+        Its action in words, or else its format.
+    summary
+        What is saved; empty until it has been looked up.
+    unsaved
+        What it holds while it has unsaved edits in this window.
+    left_behind
+        Whether edits from another sitting were never saved.
+    """
 
     name: str
     words: str
-    summary: Summary | None = None
-    unsaved: int | None = None
+    summary: Summary = field(default_factory=Summary)
+    unsaved: Counts | None = None
     left_behind: bool = False
-    unsaved_events: int = 0
 
     @property
-    def instances(self) -> int:
-        return self.unsaved if self.unsaved is not None else self.summary.instances if self.summary else 0
-
-    @property
-    def events(self) -> int:
+    def counts(self) -> Counts:
         if self.unsaved is not None:
-            return self.unsaved_events
-        return (self.summary or Summary()).events
+            return self.unsaved
+        return Counts(self.summary.instances, self.summary.events)
 
     @property
     def contents(self) -> str:
         """Such as "12 events, 2 cameras", without what it has none of."""
-        counts = {"event": self.events, "camera": (self.summary or Summary()).cameras}
+        counts = {"event": self.counts.events, "camera": self.summary.cameras}
         return ", ".join(counted(count, thing) for thing, count in counts.items() if count)
 
     @property
-    def state(self) -> tuple[str, str]:
-        """A mark, and what it means."""
+    def state(self) -> State:
         if self.unsaved is not None:
-            return "●", "has unsaved edits"
-        if self.summary and self.summary.problem:
-            return "!", self.summary.problem
+            return State(_UNSAVED, "has unsaved edits")
+        if self.summary.problem:
+            return State(_PROBLEM, self.summary.problem)
         if self.left_behind:
-            return "!", "has edits that were never saved"
-        if self.summary and self.summary.items:
-            return "✓", f"has {self.summary.items:,} in its tiers"
-        return ("✓", "is annotated") if self.instances else ("", "has no cuts yet")
+            return State(_PROBLEM, "has edits that were never saved")
+        if self.summary.items:
+            return State(_DONE, f"has {self.summary.items:,} in its tiers")
+        if self.summary.instances:
+            return State(_DONE, "is annotated")
+        return State("", "has no cuts yet")
 
     @property
     def in_full(self) -> str:
-        summary = self.summary or Summary()
-        lines = [
-            f"{counted(self.instances, 'instance')}, {counted(summary.cameras, 'camera')}; {self.state[1]}"
-        ]
-        if self.events:
-            lines.append(counted(self.events, "event"))
-        return "\n".join(lines + [f"Annotated by {', '.join(summary.annotators)}"] * bool(summary.annotators))
+        """The lines of its tooltip."""
+        instances = counted(self.counts.instances, "instance")
+        cameras = counted(self.summary.cameras, "camera")
+        lines = [f"{instances}, {cameras}; {self.state.meaning}"]
+        if self.counts.events:
+            lines.append(counted(self.counts.events, "event"))
+        if self.summary.annotators:
+            lines.append(f"Annotated by {', '.join(self.summary.annotators)}")
+        return "\n".join(lines)
 
 
 class RowPainter(QStyledItemDelegate):
     def __init__(self, view: QWidget, rows: Mapping[Path, Row]) -> None:
         super().__init__(view)
-        self._rows, self._line = rows, view.fontMetrics().height()
+        self._rows = rows
+        self._line_height = view.fontMetrics().height()
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(120, self._line * (2 if index.data(ROW) else 1) + 6)
+        lines = 1
+        if index.data(ROW):
+            lines = 2
+        return QSize(120, lines * self._line_height + 6)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, font = theme.colours, QFont(option.font)
         area = option.rect.adjusted(4, 3, -6, -3)
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, option.palette.highlight())
-        if row := self._rows.get(index.data(ROW)):
-            mark, summary = row.state[0], row.summary or Summary()
-            painter.setPen(QColor({"✓": colours.axes[1], "●": colours.accent}.get(mark, colours.warning)))
-            painter.drawText(area, Qt.AlignmentFlag.AlignRight, mark)
-            self._line_of(
-                painter, area.adjusted(0, 0, -16, 0), row.name, str(row.instances or ""), colours.text
-            )
-            font.setPointSizeF(font.pointSizeF() * 0.9)
-            painter.setFont(font)
-            below = ", ".join(summary.annotators) or row.words
-            self._line_of(painter, area.adjusted(0, self._line, 0, 0), below, row.contents, colours.quiet)
+        row = self._rows.get(index.data(ROW))
+        if row:
+            self._paint_recording(painter, area, row, option.font)
         else:
-            font.setBold(True)
-            painter.setFont(font)
-            self._line_of(painter, area, index.data(), "", colours.quiet)
+            bold = QFont(option.font)
+            bold.setBold(True)
+            painter.setFont(bold)
+            self._paint_line(painter, area, index.data(), "", theme.colours.quiet)
         painter.restore()
 
-    def _line_of(self, painter: QPainter, area: QRect, left: str, right: str, colour: str) -> None:
+    def _paint_recording(self, painter: QPainter, area: QRect, row: Row, font: QFont) -> None:
+        colours = theme.colours
+        _, green, _ = colours.axes
+        mark = row.state.mark
+        painter.setPen(QColor({_DONE: green, _UNSAVED: colours.accent}.get(mark, colours.warning)))
+        painter.drawText(area, Qt.AlignmentFlag.AlignRight, mark)
+
+        first_line = area.adjusted(0, 0, -_MARK_WIDTH, 0)
+        self._paint_line(painter, first_line, row.name, str(row.counts.instances or ""), colours.text)
+
+        second_line = area.adjusted(0, self._line_height, 0, 0)
+        about = ", ".join(row.summary.annotators) or row.words
+        painter.setFont(scaled_font(font, 0.9))
+        self._paint_line(painter, second_line, about, row.contents, colours.quiet)
+
+    def _paint_line(self, painter: QPainter, area: QRect, left: str, right: str, colour: str) -> None:
         metrics = painter.fontMetrics()
         room = area.width() - metrics.horizontalAdvance(right) - 6
         painter.setPen(QColor(colour))

@@ -2,35 +2,46 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from mocaviewer.colours import SERIES
 from mocaviewer.editing.tier_edits import extent
-from mocaviewer.gui.core.drawing.painter import draw_lines
+from mocaviewer.gui.core.drawing.painter import draw_uprights
 from mocaviewer.gui.core.plots import BAND_HEIGHT
 from mocaviewer.gui.core.theme import faded, mixed, theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.editor.lane import Lane
-from mocaviewer.gui.features.editor.lane_painter import item_colour
+from mocaviewer.gui.features.editor.lane_painter import CROWDED, FADING, item_colour, strike_out
 from mocaviewer.model import Floats, Interval
-
-# Pixels per instance below which they are drawn as one block.
-_CROWDED = 3
 
 
 def _plain() -> QColor:
     return mixed(theme.colours.base, theme.colours.quiet, 0.22)
 
 
+def _numbering_step(usual_width: float, needed: float) -> int:
+    """Every how many instances of that width a number is written that needs so many pixels."""
+    if usual_width >= needed:
+        return 1
+    for step in (5, 10, 20):
+        if step * usual_width > 2 * needed:
+            return step
+    return 50
+
+
 class CutPainter:
     """Paints a strip `width` wide whose curves end, and whose band of instances starts, at `band_top`."""
 
     def __init__(self, painter: QPainter, workspace: Workspace, width: int, band_top: float) -> None:
-        self._painter, self._workspace, self._width, self._top = painter, workspace, width, band_top
+        self._painter = painter
+        self._workspace = workspace
+        self._width = width
+        self._top = band_top
         self._session = workspace.session
         self._editor = workspace.editor
         self._view = workspace.view
@@ -45,7 +56,7 @@ class CutPainter:
             self._shade(*self._session.span, faded(theme.colours.accent, 0.15))
         self._cuts()
         self._numbers(numbers)
-        if active is not None and active.points:
+        if active is not None and active.holds_events:
             self._events(active)
         if self._editor.reviewed in (self._editor.active, self._editor.cuts_key):
             self._proposals()
@@ -64,7 +75,7 @@ class CutPainter:
         opacity = 0.55
         if self._editor.active != self._editor.cuts_key:
             opacity = 0.25
-        if len(xs) > self._width / _CROWDED:
+        if len(xs) > self._width / CROWDED:
             opacity = 0.12
         self._lines(xs, QPen(faded(theme.colours.text, opacity), 1))
 
@@ -79,76 +90,74 @@ class CutPainter:
             edges = sorted(end for item in items for end in extent(item))
             self._lines(self._x(edges), QPen(QColor(colour), width))
 
-    def _strike_out(self, band: QRectF) -> None:
-        """An instance that is left out fades, and its band is hatched."""
-        self._painter.fillRect(
-            QRectF(band.left(), 0, band.width(), band.bottom()), faded(theme.colours.base, 0.65)
-        )
-        self._painter.fillRect(band, QBrush(faded(theme.colours.quiet, 0.7), Qt.BrushStyle.FDiagPattern))
-
     def _in_sight(self, samples: Sequence[int]) -> slice:
         return slice(bisect_left(samples, self._view.first), bisect_right(samples, self._view.last))
 
     def _x(self, samples: Sequence[int]) -> Floats:
         """The distinct pixels of the sorted samples in sight."""
-        return np.unique(
-            self._view.x_of(np.array(samples[self._in_sight(samples)], dtype=float), self._width).round()
-        )
+        in_sight = np.array(samples[self._in_sight(samples)], dtype=float)
+        return np.unique(self._view.x_of(in_sight, self._width).round())
 
     def _lines(self, xs: Floats, pen: QPen, bottom: float = BAND_HEIGHT) -> None:
         """From the top to `bottom` pixels into the band."""
-        ends = np.zeros((len(xs), 4))
-        ends[:, 0] = ends[:, 2] = xs
-        ends[:, 3] = self._top + bottom
         self._painter.setPen(pen)
-        draw_lines(self._painter, ends)
+        draw_uprights(self._painter, xs, 0, self._top + bottom)
 
     def _instances(self) -> list[tuple[int, QRectF]]:
         """Shade and label the instances. Gives the number and the band of those without a label."""
-        tier, painter, colours = self._editor.cuts, self._painter, theme.colours
+        tier = self._editor.cuts
+        painter = self._painter
+        colours = theme.colours
         seen = self._in_sight(tier.cuts)
-        first, last = max(0, seen.start - 1), min(seen.stop + 1, len(tier.cuts))
-        xs = self._view.x_of(np.array(tier.cuts[first:last], dtype=float), self._width).clip(
-            LEFT, self._width - RIGHT
-        )
+        first = max(0, seen.start - 1)
+        cuts = np.array(tier.cuts[first : seen.stop + 1], dtype=float)
+        xs = self._view.x_of(cuts, self._width).clip(LEFT, self._width - RIGHT)
         plain = _plain()
-        if len(xs) > self._width / _CROWDED:
+        if len(xs) > self._width / CROWDED:
             painter.fillRect(QRectF(xs[0], self._top, xs[-1] - xs[0], BAND_HEIGHT), plain)
             return []
+
         unlabelled = []
-        labels, edges = tier.instance_labels, xs.round().tolist()
-        for k, left, right in zip(range(first, last), edges, edges[1:], strict=False):
-            colour = self._session.label_colour(labels[k]) if labels[k] else colours.quiet
-            if labels[k] or k % 2 == 0:
-                painter.fillRect(
-                    QRectF(left, 0, right - left, self._top), faded(colour, 0.13 if labels[k] else 0.08)
-                )
+        labels = tier.instance_labels
+        for number, (left, right) in enumerate(pairwise(xs.round().tolist()), start=first):
+            label = labels[number]
+            curves = QRectF(left, 0, right - left, self._top)
             band = QRectF(left, self._top, right - left, BAND_HEIGHT)
-            painter.fillRect(band, mixed(colours.base, colour, 0.5) if labels[k] else plain)
-            if tier.cuts[k] in tier.left_out:
-                self._strike_out(band)
-            if labels[k]:
-                self._text(band, labels[k])
+            if label:
+                colour = self._session.label_colour(label)
+                painter.fillRect(curves, faded(colour, 0.13))
+                painter.fillRect(band, mixed(colours.base, colour, 0.5))
             else:
-                unlabelled.append((k + 1, band))
+                if number % 2 == 0:
+                    painter.fillRect(curves, faded(colours.quiet, 0.08))
+                painter.fillRect(band, plain)
+                unlabelled.append((number + 1, band))
+            if tier.cuts[number] in tier.left_out:
+                painter.fillRect(curves, faded(colours.base, FADING))
+                strike_out(painter, band)
+            if label:
+                self._text(band, label)
         return unlabelled
 
     def _numbers(self, bands: list[tuple[int, QRectF]]) -> None:
         """Where most numbers do not fit, every fifth or so is written across its neighbours."""
         if not bands:
             return
-        painter, colours = self._painter, theme.colours
-        needed = painter.fontMetrics().horizontalAdvance(str(bands[-1][0])) + 3
-        usual = sorted(band.width() for _, band in bands)[len(bands) // 2]
-        step = 1 if usual >= needed else next((n for n in (5, 10, 20) if n * usual > 2 * needed), 50)
-        painter.setPen(QColor(colours.text))
+        painter = self._painter
+        highest, _ = bands[-1]
+        needed = painter.fontMetrics().horizontalAdvance(str(highest)) + 3
+        widths = sorted(band.width() for _, band in bands)
+        step = _numbering_step(widths[len(widths) // 2], needed)
+        painter.setPen(QColor(theme.colours.text))
         for number, band in bands:
-            if band.width() < needed - 2 and step > 1 and number % step == 0:
-                band = QRectF(band.center().x() - needed / 2, self._top + 4, needed, BAND_HEIGHT - 8)
-                painter.fillRect(band, _plain())
-            elif band.width() < needed - 2 or (number % step and band.width() < 2 * needed):
-                continue
-            painter.drawText(band, Qt.AlignmentFlag.AlignCenter, str(number))
+            fits = band.width() >= needed - 2
+            is_due = number % step == 0
+            if fits and (is_due or band.width() >= 2 * needed):
+                painter.drawText(band, Qt.AlignmentFlag.AlignCenter, str(number))
+            elif is_due and step > 1:
+                across = QRectF(band.center().x() - needed / 2, self._top + 4, needed, BAND_HEIGHT - 8)
+                painter.fillRect(across, _plain())
+                painter.drawText(across, Qt.AlignmentFlag.AlignCenter, str(number))
 
     def _text(self, area: QRectF, text: str) -> None:
         if area.width() < 12:
@@ -166,7 +175,7 @@ class CutPainter:
         samples = [each.sample for each in waiting]
         self._lines(self._x(samples), QPen(colour, 1, Qt.PenStyle.DashLine))
         seen = self._in_sight(samples)
-        if seen.stop - seen.start > self._width / _CROWDED:
+        if seen.stop - seen.start > self._width / CROWDED:
             return
         for each in waiting[max(0, seen.start - 1) : seen.stop]:
             x = round(self._view.x_of(float(each.sample), self._width))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from mocaviewer.editing.editor import INDEX
 from mocaviewer.editing.labelling import ongoing_for_the_subject
 from mocaviewer.gui.core.theme import mixed, theme
-from mocaviewer.gui.core.widgets import tooltip
+from mocaviewer.gui.core.widgets import scaled_font, tooltip
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.editor.label_keys import LabelKeys
 from mocaviewer.model import CutTier
@@ -42,9 +42,7 @@ class KeyBar(QWidget):
         self.chips: list[Chip] = []
         self.places: list[QRect] = []
         self._drawn: object = None
-        font = self.font()
-        font.setPointSizeF(font.pointSizeF() * 0.92)
-        self.setFont(font)
+        self.setFont(scaled_font(self.font(), 0.92))
         self.setAccessibleName("Keys of the labels")
         self.hide()
         for signal in (self._keys.changed, workspace.session.announced, workspace.session.changed):
@@ -76,17 +74,13 @@ class KeyBar(QWidget):
             chips.append(Chip("New label…", tip, commands["label_1"].trigger, "1", theme.colours.line))
         for label, key in self._keys.keys.items():
             act = partial(self._keys.press_safely, label)
-            chips.append(
-                Chip(label, f"{label} ({key})", act, key, session.label_colour(label), label in going_on)
-            )
-        chips.append(
-            Chip("Labels…", "Set the labels, their keys and their colours", commands["vocabulary"].trigger)
-        )
+            colour = session.label_colour(label)
+            chips.append(Chip(label, f"{label} ({key})", act, key, colour, lit=label in going_on))
+        tip = "Set the labels, their keys and their colours"
+        chips.append(Chip("Labels…", tip, commands["vocabulary"].trigger))
         if not isinstance(editor.tier, CutTier):
-            text = f"Subject: {editor.subject or 'none'}"
-            chips.append(
-                Chip(text, "Choose the subject of new intervals and events", commands["subject"].trigger)
-            )
+            tip = "Choose the subject of new intervals and events"
+            chips.append(Chip(f"Subject: {editor.subject or 'none'}", tip, commands["subject"].trigger))
         return chips
 
     def _key_width(self, chip: Chip) -> int:
@@ -101,9 +95,8 @@ class KeyBar(QWidget):
             self.places = []
             x, line = _GAP, 0
             for chip in self.chips:
-                width = (
-                    self._key_width(chip) + min(self.fontMetrics().horizontalAdvance(chip.text), widest) + 12
-                )
+                text_width = min(self.fontMetrics().horizontalAdvance(chip.text), widest)
+                width = self._key_width(chip) + text_width + 12
                 if x > _GAP and x + width > self.width():
                     x, line = _GAP, line + 1
                 self.places.append(QRect(x, 3 + line * (height + 3), width, height))
@@ -153,9 +146,11 @@ class KeyBar(QWidget):
             chip.act()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (chip := self._chip_at(event.pos())):
-            QToolTip.showText(event.globalPos(), tooltip(chip.tip), self)
-            return True
+        if isinstance(event, QHelpEvent):
+            chip = self._chip_at(event.pos())
+            if chip:
+                QToolTip.showText(event.globalPos(), tooltip(chip.tip), self)
+                return True
         return super().event(event)
 
 

@@ -76,7 +76,7 @@ class LabelKeys(QObject):
 
     def _would_label(self, label: str) -> bool:
         playhead = self._workspace.playback.sample
-        return labelling.key_labels(self._workspace.editor, playhead, label, live=self._is_live())
+        return labelling.key_would_label(self._workspace.editor, playhead, label, live=self._is_live())
 
     def _code_new_label(self) -> None:
         """The recording waits while the name is typed."""
@@ -98,9 +98,9 @@ class LabelKeys(QObject):
             return
         self._known = known
         self._give_back()
-        self.keys = self._workspace.session.label_keys = assign_keys(
-            self._session.vocabulary, self._session.coding.keys, self._workspace.commands.by_key
-        )
+        session = self._session
+        self.keys = assign_keys(session.vocabulary, session.coding.keys, self._workspace.commands.by_key)
+        session.label_keys = self.keys
         labels = {key: label for label, key in self.keys.items()}
         for digit in DIGITS:
             text = labels.pop(digit, "New Label…")

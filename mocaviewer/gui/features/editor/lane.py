@@ -29,7 +29,7 @@ class Lane:
     ----------
     items
         The tier's events, intervals or instances, and those `proposed` for it, in order.
-    points
+    holds_events
         Whether they are events.
     kinds
         For a file's own events, the label and subject of each row. Otherwise none: items are stacked.
@@ -48,7 +48,7 @@ class Lane:
         self.key = key
         self.tier = tier
         self.proposed = frozenset(proposed)
-        self.points = isinstance(tier, EventTier)
+        self.holds_events = isinstance(tier, EventTier)
         self.items: Sequence[LabelledItem]
         if isinstance(tier, CutTier):
             self.items = as_intervals(tier)

@@ -1,18 +1,24 @@
 """Draw lanes. The work is bounded by the pixels in sight, however many items there are."""
 
+from bisect import bisect_left, bisect_right
+
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from mocaviewer.editing.proposing import Kind
 from mocaviewer.editing.tier_edits import LabelledItem, extent
+from mocaviewer.gui.core.drawing.painter import draw_boxes, draw_uprights
 from mocaviewer.gui.core.theme import faded, mixed, theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT, TimeView
 from mocaviewer.gui.features.editor.lane import NO_COLOUR, Lane
 from mocaviewer.model import CutTier, Floats, Interval, Ints
 
 PADDING = 2
+FADING = 0.65
+"""How much of the ground's colour is laid over what is left out."""
+CROWDED = 3
+"""Pixels per instance below which cuts can no longer be told apart."""
 _NARROWEST_TEXT = 22
 # In place of an item's colour.
 _NOT_FOUND, _PROPOSED = -2, -3
@@ -25,6 +31,12 @@ def item_colour(colour: int) -> QColor:
     if colour == NO_COLOUR:
         return QColor(theme.colours.quiet)
     return QColor.fromRgb(colour)
+
+
+def strike_out(painter: QPainter, box: QRectF) -> None:
+    """What is left out fades, and is hatched."""
+    painter.fillRect(box, faded(theme.colours.base, FADING))
+    painter.fillRect(box, QBrush(faded(theme.colours.quiet, 0.7), Qt.BrushStyle.FDiagPattern))
 
 
 def short_name(kind: Kind, kinds: list[Kind]) -> str:
@@ -64,7 +76,7 @@ class LanePainter:
             self._name(lane, top, height, name_colour)
 
         overhang = 0
-        if lane.points:
+        if lane.holds_events:
             overhang = _DIAMOND
         painter.save()
         painter.setClipRect(LEFT - overhang, top, self._width - LEFT - RIGHT + 2 * overhang, height)
@@ -72,6 +84,8 @@ class LanePainter:
             self._items(lane, top + PADDING, search)
         elif not lane.key.owner and not lane.kinds:
             self._text(QRectF(LEFT + 4, top, self._width, height), _how_to_fill(lane), colours.quiet)
+        if isinstance(lane.tier, CutTier):
+            self._cuts(lane.tier, top + PADDING)
         painter.restore()
 
     def outline(self, item: LabelledItem, top: float) -> None:
@@ -124,6 +138,15 @@ class LanePainter:
         xs = self._view.x_of(samples.astype(float), self._width)
         return xs.round().clip(LEFT - reach, self._width - RIGHT + reach)
 
+    def _cuts(self, tier: CutTier, top: int) -> None:
+        """A line at each, to compare with those on the curves. In a crowd they would hide the colours."""
+        in_sight = tier.cuts[
+            bisect_left(tier.cuts, self._view.first) : bisect_right(tier.cuts, self._view.last)
+        ]
+        if len(in_sight) <= self._width / CROWDED:
+            self._painter.setPen(QPen(QColor(theme.colours.text), 1))
+            draw_uprights(self._painter, self._x(np.array(in_sight)), top, top + self._row - 1)
+
     def _items(self, lane: Lane, top: int, search: str) -> None:
         shown = lane.between(self._view.first, self._view.last)
         ys: Ints = top + lane.rows[shown] * self._row
@@ -140,7 +163,7 @@ class LanePainter:
         order = np.lexsort((-rights, colours == _NOT_FOUND, pixels))
         kept = order[np.diff(pixels[order], prepend=-(2**62)) != 0]
         shown, ys, colours, lefts, rights = (each[kept] for each in (shown, ys, colours, lefts, rights))
-        if lane.points:
+        if lane.holds_events:
             self._events(lane, shown, lefts, ys, colours)
         else:
             self._intervals(lane, shown, lefts, rights, ys, colours)
@@ -160,10 +183,7 @@ class LanePainter:
             box = QRectF(lefts[k], ys[k] + 1, widths[k], self._row - 2)
             assert isinstance(item, Interval)
             if item.left_out:
-                self._painter.fillRect(box, faded(theme.colours.base, 0.65))
-                self._painter.fillRect(
-                    box, QBrush(faded(theme.colours.quiet, 0.7), Qt.BrushStyle.FDiagPattern)
-                )
+                strike_out(self._painter, box)
             if widths[k] >= _NARROWEST_TEXT:
                 self._caption(box.adjusted(4, -1, -2, 1), item, colours[k])
 
@@ -184,12 +204,8 @@ class LanePainter:
     def _boxes(self, lefts: Floats, ys: Ints, widths: Floats, colours: Ints, strength: float) -> None:
         boxes = np.column_stack([lefts, ys + 1, widths, np.full(len(ys), self._row - 2)])
         for colour in np.unique(colours).tolist():
-            alike = boxes[colours == colour]
-            rectangles = PrimitiveArray(QRectF, 4)
-            rectangles.resize(len(alike))
-            rectangles.ndarray()[:] = alike
             self._set_look(colour, strength)
-            self._painter.drawRects(*rectangles.drawargs())
+            draw_boxes(self._painter, boxes[colours == colour])
 
     def _set_look(self, colour: int, strength: float) -> None:
         self._painter.setPen(Qt.PenStyle.NoPen)
@@ -218,7 +234,7 @@ def _caption(item: LabelledItem) -> str:
 
 
 def _how_to_fill(lane: Lane) -> str:
-    if lane.points:
+    if lane.holds_events:
         return "T adds an event at the playhead."
     if isinstance(lane.tier, CutTier):
         return "Click here, and then on the curves to cut."

@@ -17,7 +17,7 @@ from mocaviewer.editing.tier_edits import Item, extent, start_of
 from mocaviewer.gui.core.plots import Snap
 from mocaviewer.gui.core.switches import Switch
 from mocaviewer.gui.core.workspace import Workspace
-from mocaviewer.model import CutTier, Interval, IntervalTier
+from mocaviewer.model import CutTier, EventTier, Interval, IntervalTier
 
 CLICK_ADDS = Switch("click_adds", default=True)
 
@@ -80,7 +80,7 @@ class Mouse:
 
     def would_add(self, hit: Hit) -> bool:
         """Whether a click there would add a cut or an event."""
-        return self._can_add(hit) and hit.item is None and self._workspace.switches.is_on(CLICK_ADDS)
+        return self._clicks_add(hit) and hit.item is None
 
     def snap(self, event: QMouseEvent, pressed_at: QPointF | None = None) -> Snap:
         exact = bool(event.modifiers() & (Modifier.AltModifier | Modifier.ControlModifier))
@@ -127,8 +127,7 @@ class Mouse:
         if self._workspace.session.editing is None:
             return
         hit = self._surface.hit(event.position())
-        clicks_add = self._can_add(hit) and self._workspace.switches.is_on(CLICK_ADDS)
-        if event.button() != Button.LeftButton or clicks_add:
+        if event.button() != Button.LeftButton or self._clicks_add(hit):
             self.press(event)
         elif hit.item is None and (self._can_add(hit) or self._is_lane_of_events(hit)):
             self._add(event)
@@ -143,10 +142,14 @@ class Mouse:
         takes_points = not isinstance(self._editor.tier, IntervalTier) and not self._editor.active.owner
         return hit.on_curves and takes_points
 
+    def _clicks_add(self, hit: Hit) -> bool:
+        """Whether single clicks add there. With that switched off, a double click does."""
+        return self._can_add(hit) and self._workspace.switches.is_on(CLICK_ADDS)
+
     def _is_lane_of_events(self, hit: Hit) -> bool:
         if hit.tier is None or hit.tier.owner:
             return False
-        return not isinstance(self._editor.tiers[hit.tier], CutTier | IntervalTier)
+        return isinstance(self._editor.tiers[hit.tier], EventTier)
 
     def _sample(self, event: QMouseEvent) -> int:
         sample = self._workspace.view.sample_at(event.position().x(), self._widget.width())
@@ -223,9 +226,8 @@ class Mouse:
                 self._show_drag(placing.stretch(self._editor, fixed, to, gesture, "Add an Interval"), to)
             elif to != fixed:
                 is_added = True
-                self._show_drag(
-                    placing.add_interval(self._editor, fixed, to, gesture)._replace(message=""), to
-                )
+                outcome = placing.add_interval(self._editor, fixed, to, gesture)
+                self._show_drag(outcome._replace(message=""), to)
 
         self._drag = draw
 
@@ -248,7 +250,7 @@ class Mouse:
             else:
                 selecting.pick(editor, item)
                 # A click on the curves means "here", also where a proposal got there first.
-                if self._can_add(hit) and self._workspace.switches.is_on(CLICK_ADDS):
+                if self._clicks_add(hit):
                     reviewing.accept(editor, editor.selected_proposals)
             self._workspace.perform(Outcome())
 

@@ -21,7 +21,7 @@ from mocaviewer.editing.tier_edits import extent
 from mocaviewer.gui.core.plots import Snap
 from mocaviewer.gui.core.theme import theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT
-from mocaviewer.gui.core.widgets import tooltip
+from mocaviewer.gui.core.widgets import blank_picture, scaled_font, tooltip
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.editor.lane import Lane
 from mocaviewer.gui.features.editor.lane_painter import PADDING, LanePainter
@@ -48,9 +48,7 @@ class Strip(QWidget):
         self._picture: QPixmap | None = None
         self._playhead_x = 0
         self._wanted_height = 0
-        font = self.font()
-        font.setPointSizeF(font.pointSizeF() * 0.92)
-        self.setFont(font)
+        self.setFont(scaled_font(self.font(), 0.92))
         self.row_height = self.fontMetrics().height() + 4
         self.scroll_bar = QScrollBar(self)
         self.scroll_bar.setSingleStep(self.row_height)
@@ -82,7 +80,7 @@ class Strip(QWidget):
         editor = self._workspace.editor
         sample = self._workspace.feed.timemap.clamp(round(self._view.sample_at(point.x(), self.width())))
         lane = self._lanes.by_key.get(editor.active)
-        if exact or lane is None or lane.points or isinstance(lane.tier, CutTier):
+        if exact or lane is None or lane.holds_events or isinstance(lane.tier, CutTier):
             return Snap(sample, point.y())
         reach = _CLING_PIXELS * self._view.length / max(1, self.width() - LEFT - RIGHT)
         edges = list(editor.cuts.cuts)
@@ -106,7 +104,7 @@ class Strip(QWidget):
         rights = self._view.x_of(lane.stops[near].astype(float), self.width())
         best = int(np.maximum(lefts - x, x - rights).argmin())
         item = lane.items[near[best]]
-        if lane.points:
+        if lane.holds_events:
             return nothing._replace(item=item)
         edge = _edge_at(x, lefts[best], rights[best])
         if not isinstance(lane.tier, CutTier):
@@ -183,9 +181,7 @@ class Strip(QWidget):
 
     def _draw_lanes(self) -> QPixmap:
         editor = self._workspace.editor
-        picture = QPixmap(self.size() * self.devicePixelRatioF())
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        picture.fill(QColor(theme.colours.base))
+        picture = blank_picture(self, theme.colours.base)
         with QPainter(picture) as painter:
             lane_painter = self._lane_painter(painter)
             for key, top in self._lane_tops().items():
@@ -249,7 +245,8 @@ class Strip(QWidget):
         return QSize(240, min(self._wanted_height, self.row_height + 2 * PADDING))
 
     def showEvent(self, event: QShowEvent) -> None:
-        if parent := self.parentWidget():
+        parent = self.parentWidget()
+        if parent:
             parent.installEventFilter(self)
         self._fit()
 

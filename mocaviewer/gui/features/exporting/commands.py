@@ -22,6 +22,7 @@ def _export_shown(workspace: Workspace, kind: str) -> None:
 def _show_dialog(workspace: Workspace) -> None:
     from mocaviewer.gui.features.exporting import dialog
 
+    workspace.catch_up()
     dialog.show(workspace)
 
 

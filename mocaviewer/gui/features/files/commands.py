@@ -1,22 +1,17 @@
 """The File menu."""
 
 from mocaviewer.gui.core import saving
-from mocaviewer.gui.core.command import (
-    Command,
-    Feature,
-    always,
-    has_markers,
-    has_recording,
-)
+from mocaviewer.gui.core.command import Command, Feature, always, has_markers, has_recording
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.files import demo, exchange, handlers, notices, versions
 from mocaviewer.gui.features.files.welcome import Welcome
 
 
 def _has_events(workspace: Workspace) -> bool:
-    return has_recording(workspace) and bool(
-        workspace.session.recording.source_events or workspace.session.recording.annotation.event_tiers
-    )
+    if not has_recording(workspace):
+        return False
+    rec = workspace.session.recording
+    return bool(rec.source_events or rec.annotation.event_tiers)
 
 
 COMMANDS = (

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.replacing import replace_cuts
-from mocaviewer.gui.core.widgets import menu_text
+from mocaviewer.gui.core.widgets import column, menu_text
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io import cut_files
+
+_MOST_KINDS = 24
 
 
 def import_cuts(workspace: Workspace) -> None:
@@ -27,19 +29,23 @@ def import_cuts(workspace: Workspace) -> None:
 
 def cuts_from_events(workspace: Workspace) -> None:
     events = workspace.session.recording.events
-    kinds = Counter((event.subject, event.label) for event in events)
-    boxes = {
-        kind: QCheckBox(menu_text(f"{' '.join(kind).strip()} ({count})"))
-        for kind, count in kinds.most_common(24)
-    }
-    if not boxes:
+    if not events:
         raise InputError("This recording has no events.")
-    next(iter(boxes.values())).setChecked(True)
-    fields: dict[str, QWidget] = {" " * k: box for k, box in enumerate(boxes.values())}
-    if dialogs.form(
-        workspace.window, "Cuts from the Events", fields, "Put a cut at each event of these kinds:"
-    ):
-        chosen = [
-            event for event in events if (box := boxes.get((event.subject, event.label))) and box.isChecked()
-        ]
-        replace_cuts(workspace, "Cuts from the Events", cut_files.cuts_from_events(chosen))
+    counts = Counter((event.subject, event.label) for event in events)
+    boxes: dict[tuple[str, str], QCheckBox] = {}
+    for (subject, label), count in counts.most_common(_MOST_KINDS):
+        name = f"{subject} {label}".strip()
+        box = QCheckBox(menu_text(f"{name} ({count})"))
+        box.setChecked(not boxes)
+        boxes[subject, label] = box
+    field = QWidget()
+    field.setLayout(column(*boxes.values()))
+    field.setFocusProxy(next(iter(boxes.values())))
+    about = "Put a cut at each event of these kinds:"
+    if len(counts) > _MOST_KINDS:
+        about = f"These are the {_MOST_KINDS} commonest of {len(counts)} kinds. {about}"
+    if not dialogs.form(workspace.window, "Cuts from the Events", {"": field}, about):
+        return
+    ticked = {kind for kind, box in boxes.items() if box.isChecked()}
+    chosen = [event for event in events if (event.subject, event.label) in ticked]
+    replace_cuts(workspace, "Cuts from the Events", cut_files.cuts_from_events(chosen))

@@ -26,9 +26,12 @@ def post_findings(workspace: Workspace) -> None:
     if document is None:
         return
     opened = document.opened
-    offer = opened.offer.invitation if opened.offer else ""
-    with_answers = (opened.change, opened.other_take, opened.other_index, offer)
-    if notes := [note for note in document.recording.notes if note not in with_answers]:
+    # These get notices of their own, with answers.
+    answerable = [opened.change, opened.other_take, opened.other_index]
+    if opened.offer:
+        answerable.append(opened.offer.invitation)
+    notes = [note for note in document.recording.notes if note not in answerable]
+    if notes:
         workspace.notices.post("notes", " ".join(notes))
     _post_changed_data(workspace, opened)
     if opened.unreadable:
@@ -74,7 +77,8 @@ def _about_events(workspace: Workspace) -> dict[str, Callable[[], None]]:
 
 def _look_for_work(workspace: Workspace) -> None:
     """Opening looks only beside the recording, but it may have come from anywhere in the dataset."""
-    document, root = workspace.session.document, workspace.session.root
+    document = workspace.session.document
+    root = workspace.session.root
     rec = document.recording
 
     def look(progress: Progress) -> Version | None:
@@ -103,9 +107,10 @@ def _post_offer(workspace: Workspace, version: Version) -> None:
 
 def _post_left_behind(workspace: Workspace) -> None:
     document = workspace.session.document
-    edits = next(iter(left_behind(document.recording)), None)
-    if edits is None:
+    newest_first = left_behind(document.recording)
+    if not newest_first:
         return
+    edits = newest_first[0]
     if edits.work == document.recording.work and not document.modified:
         edits.discard()
         return
@@ -115,10 +120,13 @@ def _post_left_behind(workspace: Workspace) -> None:
         workspace.session.announce_edit()
         workspace.perform(resume(workspace.editor))
 
-    theirs, saved = contents(edits.work[0]), contents(document.opened.recording.annotation)
-    text = f"Edits from {_when(edits.time)} were never saved."
-    if theirs != saved:
-        text = f"Edits from {_when(edits.time)} were never saved ({theirs}; the file has {saved})."
+    annotation, _ = edits.work
+    unsaved = contents(annotation)
+    saved = contents(document.opened.recording.annotation)
+    text = f"Edits from {_when(edits.time)} were never saved"
+    if unsaved != saved:
+        text += f" ({unsaved}; the file has {saved})"
+    text += "."
     answers = {"Restore Them": restore, "Discard Them": edits.discard}
     if edits.is_older_than_saved:
         text += (

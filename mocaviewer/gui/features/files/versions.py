@@ -99,7 +99,9 @@ class VersionPanel(LazyPanel):
     @property
     def selected(self) -> Version | None:
         rows = self.table.selectionModel().selectedRows()
-        return self.versions[rows[0].row()] if rows else None
+        if not rows:
+            return None
+        return self.versions[rows[0].row()]
 
     def refresh(self) -> None:
         document = self._workspace.session.current
@@ -131,9 +133,13 @@ class VersionPanel(LazyPanel):
 
     def _preview(self) -> None:
         version = self.selected
-        annotation = version.annotation if version else None
+        annotation = None
+        cuts = None
+        if version and version.annotation:
+            annotation = version.annotation
+            cuts = annotation.index.cuts
         self.back.setEnabled(version is not None)
-        self._workspace.plots.set_marks(_MARKS, annotation.index.cuts if annotation else None)
+        self._workspace.plots.set_marks(_MARKS, cuts)
         if annotation and self._workspace.session.current:
             self.summary.setText(_compared(annotation, self._workspace.session.recording.annotation))
         elif version:
@@ -144,8 +150,8 @@ class VersionPanel(LazyPanel):
             self.summary.setText("Nothing has been saved for this recording yet.")
 
     def _go_back(self) -> None:
-        if version := self.selected:
-            go_back(self._workspace, version)
+        if self.selected:
+            go_back(self._workspace, self.selected)
 
 
 def _when(version: Version) -> str:

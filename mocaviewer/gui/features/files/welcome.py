@@ -6,32 +6,35 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from mocaviewer.gui.core.opening import open_path, recent_paths
-from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, row, tooltip
+from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, row, scaled_font, tooltip
 from mocaviewer.gui.core.workspace import Workspace
+
+_MOST_RECENT = 4
 
 
 class Welcome(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         title = label("Open some motion capture")
-        font = title.font()
-        font.setPointSizeF(font.pointSizeF() * 1.6)
-        title.setFont(font)
+        title.setFont(scaled_font(title.font(), 1.6))
         title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         offered = (workspace.commands[name] for name in ("open_folder", "open_file", "demo"))
         buttons = [button(action.text(), action.trigger) for action in offered]
-        recent = []
-        for path in recent_paths()[:4]:
-            recent.append(button(path.name, partial(open_path, workspace, path)))
-            recent[-1].setToolTip(tooltip(str(path)))
-            recent[-1].setFlat(True)
+        recent: list[QWidget] = []
+        for path in recent_paths()[:_MOST_RECENT]:
+            link = button(path.name, partial(open_path, workspace, path))
+            link.setToolTip(tooltip(str(path)))
+            link.setFlat(True)
+            recent.append(link)
+        if recent:
+            recent.insert(0, label("Recent:", quiet=True))
         self.setLayout(
             column(
                 STRETCH,
                 title,
                 hint("Drop a dataset folder, a recording or a video on this window."),
                 row(STRETCH, *buttons, STRETCH),
-                row(STRETCH, *([label("Recent:", quiet=True)] if recent else []), *recent, STRETCH),
+                row(STRETCH, *recent, STRETCH),
                 STRETCH,
                 spacing=10,
             )

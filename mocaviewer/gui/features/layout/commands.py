@@ -1,26 +1,22 @@
 """The theme, full screen, and resetting the layout."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 
-from mocaviewer.gui.core.command import (
-    Command,
-    Feature,
-    always,
-)
+from mocaviewer.gui.core.command import Command, Feature, always
 from mocaviewer.gui.core.settings import settings
 from mocaviewer.gui.core.theme import theme
 from mocaviewer.gui.core.workspace import Workspace
 
 
-def set_theme(workspace: Workspace, choice: str) -> None:
-    settings().setValue("theme", choice)
-    theme.choose(choice)
+def _theme_command(choice: str, text: str) -> Command:
+    def choose(workspace: Workspace) -> None:
+        settings().setValue("theme", choice)
+        theme.choose(choice)
 
+    def is_chosen(workspace: Workspace) -> bool:
+        return theme.choice == choice
 
-def _theme_is(workspace: Workspace, choice: str) -> bool:
-    return theme.choice == choice
+    return Command(f"theme_{choice}", "View/Theme", 90, text, choose, needs=always, checked=is_chosen)
 
 
 def reset_layout(workspace: Workspace) -> None:
@@ -33,33 +29,9 @@ def toggle_full_screen(workspace: Workspace) -> None:
 
 
 COMMANDS = (
-    Command(
-        "theme_system",
-        "View/Theme",
-        90,
-        "Follow the System",
-        partial(set_theme, choice="system"),
-        needs=always,
-        checked=partial(_theme_is, choice="system"),
-    ),
-    Command(
-        "theme_light",
-        "View/Theme",
-        90,
-        "Light",
-        partial(set_theme, choice="light"),
-        needs=always,
-        checked=partial(_theme_is, choice="light"),
-    ),
-    Command(
-        "theme_dark",
-        "View/Theme",
-        90,
-        "Dark",
-        partial(set_theme, choice="dark"),
-        needs=always,
-        checked=partial(_theme_is, choice="dark"),
-    ),
+    _theme_command("system", "Follow the System"),
+    _theme_command("light", "Light"),
+    _theme_command("dark", "Dark"),
     Command("reset_layout", "View/Panels", 90, "Reset the Layout", reset_layout, needs=always),
     Command("full_screen", "View", 90, "Full Screen", toggle_full_screen, keys=("F11",), needs=always),
 )

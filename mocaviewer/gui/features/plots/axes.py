@@ -54,7 +54,9 @@ def paint_value_axis(painter: QPainter, row: QRectF, low: float, high: float) ->
 
 def _value_ticks(row: QRectF, low: float, high: float, apart: float) -> list[tuple[float, str]]:
     """The height on screen and the text of each round number that is clear of the row's edges."""
-    ticks = [
-        (row.bottom() - along * row.height(), text) for along, text in _ticks(low, high, row.height(), apart)
-    ]
-    return [(y, text) for y, text in ticks if row.top() + 4 < y < row.bottom() - 4]
+    ticks = []
+    for along, text in _ticks(low, high, row.height(), apart):
+        y = row.bottom() - along * row.height()
+        if row.top() + 4 < y < row.bottom() - 4:
+            ticks.append((y, text))
+    return ticks

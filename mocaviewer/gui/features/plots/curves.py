@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from mocaviewer.colours import SERIES
-from mocaviewer.gui.core.drawing.painter import draw_lines
+from mocaviewer.gui.core.drawing.painter import draw_curve, draw_lines
 from mocaviewer.gui.core.theme import faded, theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT, TimeView
 from mocaviewer.gui.features.plots.axes import paint_value_axis
@@ -176,24 +176,16 @@ def _paint_line(
         painter.setPen(QPen(colour, 1))
         _fill_columns(painter, line.xs, ys)
     else:
-        _join(painter, line.xs, ys)
+        draw_curve(painter, line.xs, ys)
     filled = line.curve.filled
     if filled is not None:
         rows = line.rows.astype(np.intp).clip(0, len(filled) - 1)
         painter.setPen(QPen(QColor(theme.colours.text), 2.5))
-        _join(painter, line.xs, np.where(filled[rows], ys, np.nan))
-
-
-def _join(painter: QPainter, xs: Floats, ys: Floats) -> None:
-    """Draw a line through the points, and none to or from a missing one."""
-    ends = np.column_stack([xs[:-1], ys[:-1], xs[1:], ys[1:]])
-    if np.isnan(ys).any():
-        ends = ends[~np.isnan(ys[:-1] + ys[1:])]
-    draw_lines(painter, ends)
+        draw_curve(painter, line.xs, np.where(filled[rows], ys, np.nan))
 
 
 def _fill_columns(painter: QPainter, xs: Floats, ys: Floats) -> None:
-    """Draw one upright line in each column of pixels, which looks like `_join` at a fraction of the cost."""
+    """Draw one upright line in each column of pixels, which looks the same at a fraction of the cost."""
     columns = np.floor(xs)
     starts = np.flatnonzero(np.diff(columns, prepend=-np.inf))
     # Each column reaches back to the last point of the one before, so that they join up.

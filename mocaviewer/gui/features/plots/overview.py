@@ -5,15 +5,16 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from mocaviewer.gui.core.drawing.painter import draw_lines
-from mocaviewer.gui.core.drawing.shapes import path
+from mocaviewer.gui.core.drawing.painter import draw_curve, draw_uprights
 from mocaviewer.gui.core.theme import faded, theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT
+from mocaviewer.gui.core.widgets import blank_picture
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.plots.content import PlotContent
 from mocaviewer.model import Floats
 
 _HEIGHT, _TICK = 34, 6
+_CURVE_TOP, _CURVE_HEIGHT = 5, 20
 
 
 class Overview(QWidget):
@@ -21,7 +22,8 @@ class Overview(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._view = workspace, workspace.view
+        self._workspace = workspace
+        self._view = workspace.view
         self._content = workspace.part(PlotContent)
         self._curve: QPixmap | None = None
         self._strip: QPixmap | None = None
@@ -54,8 +56,12 @@ class Overview(QWidget):
     def _x(self, samples: object) -> Floats:
         return LEFT + np.asarray(samples, dtype=float) * self._per_sample()
 
+    def _sample_under(self, event: QMouseEvent) -> float:
+        return (event.position().x() - LEFT) / self._per_sample()
+
     def _move_playhead(self, sample: int) -> None:
-        if (x := round(LEFT + sample * self._per_sample())) != self._playhead:
+        x = round(LEFT + sample * self._per_sample())
+        if x != self._playhead:
             self.update(self._playhead - 1, 0, 3, _HEIGHT)
             self.update(x - 1, 0, 3, _HEIGHT)
 
@@ -72,37 +78,43 @@ class Overview(QWidget):
             painter.fillRect(self._playhead, 0, 1, _HEIGHT, QColor(theme.colours.text))
 
     def _draw_curve(self) -> QPixmap:
-        """Of the first three curves, the one that moves most."""
-        picture = QPixmap(self.size() * self.devicePixelRatioF())
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        picture.fill(QColor(theme.colours.window))
-        rate = self._workspace.playback.clock.rate
-        first = [curve for row in self._content.rows for curve in row][:3]
-        curves = [(*each.thinned(0, len(each.values), self.width() // 2), each.signal.rate) for each in first]
-        curves = [curve for curve in curves if np.isfinite(curve[1]).any()]
-        if curves:
-            x, y, own_rate = max(curves, key=lambda curve: np.nansum(np.abs(np.diff(curve[1]))))
-            y = (np.nanmax(y) - y) / (np.nanmax(y) - np.nanmin(y) or 1) * (_HEIGHT - _TICK - 8) + 5
-            ends = path(np.stack([self._x(x * rate / own_rate), y], axis=1))
-            with QPainter(picture) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QPen(QColor(theme.colours.quiet), 0))
-                draw_lines(painter, ends[~np.isnan(ends).any(axis=(1, 2))])
+        picture = blank_picture(self, theme.colours.window)
+        liveliest = self._liveliest_curve()
+        if liveliest is None:
+            return picture
+        samples, values = liveliest
+        high = np.nanmax(values)
+        extent = high - np.nanmin(values) or 1
+        ys = _CURVE_TOP + (high - values) / extent * _CURVE_HEIGHT
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.colours.quiet), 0))
+            draw_curve(painter, self._x(samples), ys)
         return picture
 
+    def _liveliest_curve(self) -> tuple[Floats, Floats] | None:
+        """The samples and values, thinned, of whichever of the first three curves moves most."""
+        rate = self._workspace.playback.clock.rate
+        curves = [curve for row in self._content.rows for curve in row]
+        thinned = []
+        for curve in curves[:3]:
+            rows, values = curve.thinned(0, len(curve.values), self.width() // 2)
+            if np.isfinite(values).any():
+                thinned.append((rows * rate / curve.signal.rate, values))
+        return max(thinned, key=lambda each: np.nansum(np.abs(np.diff(each[1]))), default=None)
+
     def _paint_marks(self, painter: QPainter) -> None:
-        workspace, colours = self._workspace, theme.colours
+        workspace = self._workspace
+        colours = theme.colours
         proposed = [each.sample for each in workspace.reviewer.open]
         for samples, colour in ((workspace.session.tier.cuts, colours.text), (proposed, colours.proposal)):
-            xs = np.unique(self._x(samples).round())
             painter.setPen(QColor(colour))
-            draw_lines(painter, np.stack(np.broadcast_arrays(xs, _HEIGHT - _TICK, xs, _HEIGHT), axis=1))
+            draw_uprights(painter, np.unique(self._x(samples).round()), _HEIGHT - _TICK, _HEIGHT)
         # A line along the top shows where there is video.
         for seconds in workspace.feed.timemap.frame_seconds:
             if seconds is not None:
-                left, right = self._x(seconds[[0, -1]] * workspace.playback.clock.rate).clip(
-                    LEFT, self.width() - RIGHT
-                )
+                ends = seconds[[0, -1]] * workspace.playback.clock.rate
+                left, right = self._x(ends).clip(LEFT, self.width() - RIGHT)
                 painter.fillRect(QRectF(left, 1, right - left, 2), QColor(colours.axes[1]))
         left, right = self._x([self._view.first, self._view.last])
         painter.setPen(faded(colours.accent, 0.8))
@@ -116,15 +128,18 @@ class Overview(QWidget):
         self._view.turn_wheel(event, self.width())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        view, sample = self._view, (event.position().x() - LEFT) / self._per_sample()
-        zoomed = view.length < self._workspace.playback.clock.sample_count - 1
-        self._grip = sample - view.first if zoomed and view.first <= sample <= view.last else None
-        if self._grip is None:
+        view = self._view
+        sample = self._sample_under(event)
+        is_zoomed = view.length < self._workspace.playback.clock.sample_count - 1
+        if is_zoomed and view.first <= sample <= view.last:
+            self._grip = sample - view.first
+        else:
+            self._grip = None
             view.pan(sample - view.first - view.length / 2)
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        sample = (event.position().x() - LEFT) / self._per_sample()
+        sample = self._sample_under(event)
         if self._grip is None:
             self._workspace.playback.seek(round(sample), dragging=True)
         else:

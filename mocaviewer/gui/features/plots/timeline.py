@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFont,
     QHelpEvent,
     QMouseEvent,
     QPainter,
@@ -21,6 +20,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip
 from mocaviewer.gui.core.plots import BAND_HEIGHT, Canvas, Snap
 from mocaviewer.gui.core.theme import theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT
+from mocaviewer.gui.core.widgets import blank_picture, scaled_font
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.plots import gutter
 from mocaviewer.gui.features.plots.axes import AXIS_HEIGHT, paint_time_axis
@@ -40,10 +40,10 @@ _SNAP_SECONDS = 0.25
 class Timeline(Canvas):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._view = workspace, workspace.view
+        self._workspace = workspace
+        self._view = workspace.view
         self._content = workspace.part(PlotContent)
-        self._small_font = QFont(self.font())
-        self._small_font.setPointSizeF(self.font().pointSizeF() * 0.85)
+        self._small_font = scaled_font(self.font(), 0.85)
         self.curves = Curves()
         self.legend = Legend(self._small_font)
         self._gutter = gutter.Gutter(workspace, self, self.curves)
@@ -133,21 +133,14 @@ class Timeline(Canvas):
                     self._update_column(round(each.x()))
             self._ghost = point
 
-    def paint_on(self, painter: QPainter) -> None:
-        """Curves and cuts at the widget's size, such as for an SVG."""
-        self._paint_curves(painter)
-        self._paint_cuts(painter)
-
     def _draw_curve_layer(self) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        self._curve_layer, self._cut_layer = QPixmap(self.size() * ratio), None
-        self._curve_layer.setDevicePixelRatio(ratio)
+        self._curve_layer = blank_picture(self, theme.colours.base)
+        self._cut_layer = None
         with QPainter(self._curve_layer) as painter:
             self._paint_curves(painter)
         return self._curve_layer
 
     def _paint_curves(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), QColor(theme.colours.base))
         painter.setFont(self._small_font)
         self._rows = self._content.rows
         area = QRectF(0, 0, self.width(), self.band_top)
@@ -195,7 +188,9 @@ class Timeline(Canvas):
             self.legend.paint_values(painter, playback.sample / playback.clock.rate)
 
     def _paint_pointers(self, painter: QPainter) -> None:
-        colours, sample, bottom = theme.colours, self._workspace.playback.sample, self.band_top + BAND_HEIGHT
+        colours = theme.colours
+        sample = self._workspace.playback.sample
+        bottom = self.band_top + BAND_HEIGHT
         if self._ghost is not None:
             painter.setPen(QPen(QColor(colours.accent), 1, Qt.PenStyle.DotLine))
             painter.drawLine(round(self._ghost.x()), 0, round(self._ghost.x()), self.band_top)

@@ -15,8 +15,12 @@ _SPACING = 5
 class Transport(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._playback, commands = workspace, workspace.playback, workspace.commands
-        self.speed, self.marker, self.sample = QComboBox(), QComboBox(maxVisibleItems=24), QSpinBox()
+        self._workspace = workspace
+        self._playback = workspace.playback
+        commands = workspace.commands
+        self.speed = QComboBox()
+        self.marker = QComboBox(maxVisibleItems=24)
+        self.sample = QSpinBox()
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         self.speed.setToolTip("Playback speed ([ and ])")
         self.marker.setToolTip("The marker to plot. A click on the skeleton chooses one too.")
@@ -25,7 +29,8 @@ class Transport(QWidget):
         self.sample.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.sample.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.sample.setKeyboardTracking(False)
-        self._count, self.time = label(quiet=True), label()
+        self._count = label(quiet=True)
+        self.time = label()
         # A label that may resize makes the whole window lay itself out on every frame.
         self.time.setFixedSize(
             self.fontMetrics().horizontalAdvance("0000.000 s") + 4, self.fontMetrics().height()
@@ -126,7 +131,10 @@ class Transport(QWidget):
 
     def _show_playback(self) -> None:
         self.speed.setCurrentIndex(SPEEDS.index(self._playback.clock.speed))
-        if (name := "pause" if self._playback.playing else "play") != self._icon:
+        name = "play"
+        if self._playback.playing:
+            name = "pause"
+        if name != self._icon:
             self._icon = name
             self._paint_icon()
 
@@ -139,6 +147,7 @@ class Transport(QWidget):
     def _list_markers(self) -> None:
         session = self._workspace.session
         self.marker.clear()
-        self.marker.addItems(session.markers.marker_names if session.current else ())
+        if session.current:
+            self.marker.addItems(session.markers.marker_names)
         self.marker.setCurrentText(session.marker)
         self.marker.setVisible(bool(session.marker))
