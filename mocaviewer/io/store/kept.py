@@ -16,6 +16,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mocaviewer.io.store import drafts, layout, permissions
+from mocaviewer.io.store.long_paths import with_room_for_copies
 
 NEWEST_KEPT = 50
 DAYS_KEPT = 50
@@ -44,11 +45,11 @@ def original_path(recording: Path) -> Path:
 
 
 def history_folder(recording: Path) -> Path:
-    return layout.own_folder(recording) / layout.HISTORY / recording.name
+    return layout.own_folder(with_room_for_copies(recording)) / layout.HISTORY / recording.name
 
 
 def replaced_folder(recording: Path) -> Path:
-    return layout.own_folder(recording) / layout.REPLACED
+    return layout.own_folder(with_room_for_copies(recording)) / layout.REPLACED
 
 
 def keep_original(recording: Path) -> None:
@@ -63,7 +64,7 @@ def retire_original(recording: Path) -> None:
 
 
 def keep_in_history(file: Path, recording: Path, annotator: str) -> None:
-    folder = layout.make_own_folder(recording, layout.HISTORY, recording.name)
+    folder = layout.make_own_folder(with_room_for_copies(recording), layout.HISTORY, recording.name)
     copy = _keep(file, folder, layout.work_path(recording, annotator).name, recording)
     # The file may come from a private place, such as the user's own folder of autosaves.
     if file.parent != layout.own_folder(recording):
@@ -72,7 +73,8 @@ def keep_in_history(file: Path, recording: Path, annotator: str) -> None:
 
 def keep_replaced(file: Path, recording: Path, name: str = "") -> None:
     """Keep the recording, or one of its annotation files, under today's date and its name or `name`."""
-    _keep(file, layout.make_own_folder(recording, layout.REPLACED), name or file.name, recording)
+    folder = layout.make_own_folder(with_room_for_copies(recording), layout.REPLACED)
+    _keep(file, folder, name or file.name, recording)
 
 
 def copies_of(name: str, folder: Path, recording: Path) -> list[Path]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from mocaviewer.io.store import autosave, drafts, kept, layout, locks, sidecar, tracks
 from mocaviewer.io.store.following import Followed, follow
+from mocaviewer.io.store.long_paths import with_room_for_copies
 from mocaviewer.io.store.sidecar import StoredWork, UnreadableWork
 from mocaviewer.model import Recording
 
@@ -150,7 +151,7 @@ def _adopt_work(orphan: Orphan, stored: StoredWork, data: Recording) -> None:
 
 def _move(file: Path, recording: Path, name: str, *subfolders: str) -> None:
     if file.is_file():
-        place = layout.make_own_folder(recording, *subfolders) / name
+        place = layout.make_own_folder(with_room_for_copies(recording), *subfolders) / name
         if not place.exists():
             drafts.move(file, place)
 

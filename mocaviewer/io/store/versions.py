@@ -189,7 +189,7 @@ def _of_renumbered_takes(rec: Recording) -> list[orphans.Orphan]:
     assert recording
     folder = layout.own_folder(recording)
     found = []
-    for file in (*folder.glob("*.json"), *(folder / layout.REPLACED).glob("*.json")):
+    for file in (*folder.glob("*.json"), *kept.replaced_folder(recording).glob("*.json")):
         name, annotator = layout.owner_of(kept.undated(file).removesuffix(".json"))
         candidate = orphans.Orphan(file, recording.with_name(name), annotator)
         is_listed_already = file.parent == folder and not candidate.recording.exists()
