@@ -98,8 +98,8 @@ def advice_for_this_system() -> str:
     if platform.system() == "Darwin" and int(platform.mac_ver()[0].partition(".")[0] or 0) < OLDEST_MACOS:
         return f"PyAV, which decodes the videos, is built for macOS {OLDEST_MACOS} and later. Upgrade macOS."
     if platform.system() == "Linux" and is_arm:
-        return "ezc3d is not built for Linux on ARM. Build it there, and install mocaviewer with pip."
-    return "Once that is fixed, run this again."
+        return "mat-io is not built for Linux on ARM. Install a C compiler, then mocaviewer with pip."
+    return f"Once that is fixed, run this again. To change to another Python, first delete {VENV}."
 
 
 def install_project(task: str) -> None:
