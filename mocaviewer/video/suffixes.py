@@ -44,6 +44,9 @@ def _is_transport_stream(path: Path) -> bool:
             head = file.read(max(_PACKET_SIZES) * _PACKETS_CHECKED)
     except OSError:
         return False
+    # The sync byte is the letter G, which lines of equal length can repeat at a packet's distance.
+    if head.isascii():
+        return False
     expected = bytes([_SYNC_BYTE]) * _PACKETS_CHECKED
     # A stream that was split into files may begin in the middle of a packet.
     return any(head[start::size].startswith(expected) for size in _PACKET_SIZES for start in range(size))

@@ -80,7 +80,7 @@ def test_typescript_and_hidden_twins_are_no_videos(tmp_path):
     for name in ("walk_1.ts", "walk_2.m2ts", "walk_3.MTS", "lone.ts"):
         film(tmp_path / name, 1)
     for name in ("walk_4.ts", "walk.mts", "index.ts", "._walk_1.mp4", "._lone.mp4", "._walk.c3d"):
-        (tmp_path / name).write_text("Get started: export const a = 1;\n" * 100)
+        (tmp_path / name).write_bytes(b"Get started: export const a = 1;\r\n" * 100)
     assert [c.name for c in with_found_cameras(trial(tmp_path)).cameras] == ["walk_1", "walk_2", "walk_3"]
     assert [e.path.name for e in find_recordings(tmp_path, lone_videos=True)] == ["lone.ts", "walk.c3d"]
 
