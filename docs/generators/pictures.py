@@ -15,6 +15,7 @@ from mocaviewer.gui.core.application import application
 from mocaviewer.gui.core.theme import theme
 from mocaviewer.gui.features.editor.label_keys import LabelKeys
 from mocaviewer.gui.features.experiment.designer import Designer
+from mocaviewer.gui.features.inspection.measures import MeasuresPanel
 from mocaviewer.gui.features.plots.panel import PlotPanel
 from mocaviewer.gui.features.team.identity import annotate_as
 from mocaviewer.gui.launch import save_picture
@@ -63,6 +64,15 @@ def gait(stage: Stage) -> QWidget:
     return stage.window
 
 
+def knee(stage: Stage) -> QWidget:
+    stage.show("walk_2")
+    stage.run("propose_gait", "accept_all", "measures")
+    (panel,) = stage.window.findChildren(MeasuresPanel)
+    panel.signal.setText("angle(LASI,LKNE,LANK)")
+    panel.signal.editingFinished.emit()
+    return stage.window
+
+
 def coding(stage: Stage) -> QWidget:
     stage.open(stage.demo / "data/video/scenes/SCENE1_0.avi")
     keys = stage.workspace.part(LabelKeys)
@@ -93,7 +103,7 @@ def teams(stage: Stage) -> QWidget:
     stage.show("mixing_tr")
     annotate_as(stage.workspace, "lead", blind=False)
     stage.settle()
-    stage.run("agreement", "next_dispute")
+    stage.run("agreement")
     return stage.window
 
 
@@ -110,7 +120,7 @@ def take_pictures(demo: Path, scratch: Path, images: Path) -> None:
     three_clicks(stage, images / "three-clicks.gif")
     _close(stage)
     # The team comes last, since its annotator's name is remembered.
-    for set_up in (cutting, labelling, gait, coding, experiments, inspecting, teams):
+    for set_up in (cutting, labelling, gait, knee, coding, experiments, inspecting, teams):
         stage = _new_stage(demo, scratch / set_up.__name__)
         widget = set_up(stage)
         stage.settle()
