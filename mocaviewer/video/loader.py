@@ -71,9 +71,13 @@ class FrameLoader:
 
     @staticmethod
     def _update(worker: CameraWorker, **changes: Any) -> None:
-        if (wish := worker.wish._replace(**changes)) != worker.wish:
+        before = worker.wish
+        wish = before._replace(**changes)
+        if wish != before:
             worker.wish = wish
-        worker.poke()
+        only_played_on = wish._replace(frame=before.frame, move=before.move) == before
+        if not (only_played_on and wish.frame in worker.stocked):
+            worker.poke()
 
     def request(
         self,

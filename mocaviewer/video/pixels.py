@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import av
 import numpy as np
-from av.video.reformatter import Colorspace, VideoReformatter
+from av.video.reformatter import Colorspace, Interpolation, VideoReformatter
 
 from mocaviewer.model.arrays import Image
 from mocaviewer.video import colour
@@ -27,8 +27,9 @@ _NEAREST_MATRIX = {
 class Converter:
     """Makes pictures look as a player shows them. It keeps its scaler, which is costly to set up."""
 
-    def __init__(self, geometry: Geometry) -> None:
+    def __init__(self, geometry: Geometry, interpolation: Interpolation = Interpolation.BILINEAR) -> None:
         self._geometry = geometry
+        self._interpolation = interpolation
         self._reformatter = VideoReformatter()
 
     def changes(self, frame: av.VideoFrame) -> bool:
@@ -55,7 +56,13 @@ class Converter:
     def _scaled(self, frame: av.VideoFrame, size: Size, layout: str) -> Image:
         matrix = _NEAREST_MATRIX.get(frame.colorspace)
         converted = self._reformatter.reformat(
-            frame, *size, layout, src_colorspace=matrix, dst_colorspace=matrix, threads=1
+            frame,
+            *size,
+            layout,
+            src_colorspace=matrix,
+            dst_colorspace=matrix,
+            interpolation=self._interpolation,
+            threads=1,
         )
         return np.asarray(converted.to_ndarray(), np.uint8)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import av
 import numpy as np
+from av.video.reformatter import Interpolation
 
 from mocaviewer.errors import Cancelled, FileError
 from mocaviewer.model.arrays import Floats
@@ -23,6 +24,9 @@ from mocaviewer.video.planning import Pacer, Wish, plan
 from mocaviewer.video.proxy import Proxy, ProxyReader
 
 _REST_SECONDS = 0.15  # a drag that holds still this long gets the full picture
+# Playback uses up this share of what was read ahead before it is refilled. A decoder that works on several
+# frames in a row finds them in the processor's cache, while eight that take turns push each other out.
+_REFILLED_SHARE = 1 / 3
 
 
 class VideoInfo(NamedTuple):
@@ -40,7 +44,10 @@ class VideoInfo(NamedTuple):
 
 
 class CameraWorker(BackgroundThread):
-    """Others set `wish` and add to `awaited`, then poke; they read `info`, `cache`, `proxy` and `busy`."""
+    """Others set `wish` and add to `awaited`, then poke. They only read the other attributes.
+
+    While playback is at one of the `stocked` frames, so much is ready ahead that there is no need to poke.
+    """
 
     def __init__(
         self, path: Path, threads: int, on_change: Callable[[], None], on_idle: Callable[[], None]
@@ -53,6 +60,7 @@ class CameraWorker(BackgroundThread):
         self.cache = PictureCache()
         self.proxy: Proxy | None = None
         self.busy = True
+        self.stocked = range(0)
 
     def run(self) -> None:
         with suppress(Cancelled):
@@ -107,7 +115,8 @@ class _Supply:
 
     def __init__(self, worker: CameraWorker, decoder: Decoder) -> None:
         self._worker, self._decoder, self._cache = worker, decoder, worker.cache
-        self._converter = Converter(decoder.geometry)
+        # Pictures are only ever shrunk here, which averaging does in as little as half the time.
+        self._converter = Converter(decoder.geometry, Interpolation.AREA)
         # The proxy's pictures are stored as they are shown.
         self._reduced_converter = Converter(Geometry(decoder.geometry.size))
         self._proxy = ProxyReader(worker.proxy) if worker.proxy else None
@@ -118,6 +127,7 @@ class _Supply:
     def serve(self, wish: Wish) -> None:
         """Work through the plan for a wish, until it is done or another takes its place."""
         self._worker.cancel_if_stopping()
+        self._worker.stocked = range(0)
         self._drop_outdated(wish)
         frame, index = wish.frame, self._decoder.index
         if frame is None or wish.size is None:
@@ -141,6 +151,8 @@ class _Supply:
         for target in frames:
             if not self._cache.holds(target, look) and not self._fetch(wish, target, look, keep):
                 return
+        if wish.stride > 0 and aim == frame:
+            self._worker.stocked = range(frame, frame + round(_REFILLED_SHARE * len(frames)))
 
     def _drop_outdated(self, wish: Wish) -> None:
         before, self._before = self._before, wish

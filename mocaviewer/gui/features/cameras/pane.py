@@ -51,11 +51,11 @@ class CameraPane(QWidget):
     def message(self) -> str:
         """Why there is no current picture, or ""."""
         feed, k = self._feed, self.camera
-        info, picture, name = feed.infos[k], feed.pictures[k], Path(feed.cameras[k].path).name
+        info, picture = feed.infos[k], feed.pictures[k]
         if info is None:
-            return f"Opening {name}…"
+            return f"Opening {Path(feed.cameras[k].path).name}…"
         if info.error:
-            return f"{name} {info.error}"
+            return f"{Path(feed.cameras[k].path).name} {info.error}"
         if picture and picture.error:
             return f"Frame {picture.frame + 1} cannot be shown: {picture.error}"
         seconds = feed.timemap.frame_seconds[k]
@@ -117,10 +117,11 @@ class CameraPane(QWidget):
                     painter.restore()
                 if message:
                     painter.fillRect(self.rect(), faded(BACKGROUND, 0.8))
-            paint_message(painter, QRectF(self.rect()), message)
-            paint_caption(
-                painter, QPointF(0, 0), caption + (f"  ·  {self._zoom:.1f}×" if self._zoom > 1 else "")
-            )
+            if message:
+                paint_message(painter, QRectF(self.rect()), message)
+            if self._zoom > 1:
+                caption += f"  ·  {self._zoom:.1f}×"
+            paint_caption(painter, QPointF(0, 0), caption)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.report_size()
