@@ -1,10 +1,10 @@
 """The one QApplication, and what it can do here."""
 
 import atexit
+import gc
 from functools import cache
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEvent, QLoggingCategory, Qt
+from PySide6.QtCore import QEvent, QLoggingCategory, Qt, QTimer
 from PySide6.QtGui import QIcon, QOffscreenSurface, QOpenGLContext
 from PySide6.QtWidgets import QApplication
 
@@ -15,6 +15,7 @@ from mocaviewer.gui.core.theme import Style, theme
 from mocaviewer.locations import RESOURCES
 
 _GL_RENDERER = 0x1F01
+_COLLECTING_MS = 1000
 
 
 @cache
@@ -40,9 +41,20 @@ def application() -> QApplication:
     theme.choose(str(settings().value("theme", "system")))
     app.styleHints().colorSchemeChanged.connect(lambda: theme.choose(theme.choice))
     # Python collects cycles in whichever thread is running, and Qt objects must die in this one.
-    app.setProperty("collector", GarbageCollector(interval=1.0))
+    gc.disable()
+    collector = QTimer(app, interval=_COLLECTING_MS)
+    collector.timeout.connect(_collect_cycles)
+    collector.start()
     atexit.register(_delete_windows)
     return app
+
+
+def _collect_cycles() -> None:
+    """Collect each generation that is due, the youngest first."""
+    for generation, (count, threshold) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)):
+        if count <= threshold:
+            return
+        gc.collect(generation)
 
 
 def _delete_windows() -> None:

@@ -45,6 +45,7 @@ class Menus(QObject):
             workspace.session.selection_changed,
             workspace.reviewer.changed,
             workspace.switches.changed,
+            workspace.playback.changed,
             workspace.commands.outdated,
         ):
             signal.connect(self.refresh)
@@ -52,6 +53,9 @@ class Menus(QObject):
     def refresh(self) -> None:
         # A command changes several models in turn, and is followed by one refresh.
         if self._is_running:
+            return
+        # So is a drag, which edits at each move of the mouse.
+        if self._workspace.playback.dragging:
             return
         for command in self._commands:
             action = self._actions[command.name]

@@ -152,6 +152,10 @@ class Session(QObject):
     def unsaved(self) -> list[Document]:
         return [document for document in self.documents.values() if document.modified]
 
+    @property
+    def has_unannounced_edit(self) -> bool:
+        return self.editing is not None and self.editing.recording is not self._announced_recording
+
     def reader(self) -> DatasetReader:
         """Reads any recording of the dataset as it stands now, for work in another thread."""
         paths = tuple(entry.path for entry in self.entries)
@@ -222,7 +226,7 @@ class Session(QObject):
         editor = self.editing
         if editor is None:
             return
-        if editor.recording is not self._announced_recording:
+        if self.has_unannounced_edit:
             self._announced_recording = editor.recording
             if self._follow_recording():
                 self.markers_changed.emit()

@@ -1,11 +1,12 @@
 """Draw a flattened scene with QPainter: on a widget, an image or an SVG."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
+from shiboken6 import Shiboken
 
 from mocaviewer.gui.core.drawing.shapes import Dots, Lines, Shape
 from mocaviewer.model import Floats
@@ -17,19 +18,28 @@ _THICK = 2.0
 def draw_lines(painter: QPainter, ends: Floats) -> None:
     """Draw (n, 2, 2) or (n, 4) ends in one call, with the painter's pen."""
     if len(ends):
-        lines = PrimitiveArray(QLineF, 4)
-        lines.resize(len(ends))
-        lines.ndarray()[:] = ends.reshape(-1, 4)
-        painter.drawLines(*lines.drawargs())
+        numbers = _as_doubles(ends)
+        painter.drawLines(_first_of(numbers, QLineF), len(numbers))
 
 
 def draw_boxes(painter: QPainter, boxes: Floats) -> None:
     """Draw (n, 4) lefts, tops, widths and heights in one call, with the painter's pen and brush."""
     if len(boxes):
-        rectangles = PrimitiveArray(QRectF, 4)
-        rectangles.resize(len(boxes))
-        rectangles.ndarray()[:] = boxes
-        painter.drawRects(*rectangles.drawargs())
+        numbers = _as_doubles(boxes)
+        painter.drawRects(_first_of(numbers, QRectF), len(numbers))
+
+
+def _as_doubles(items: Floats) -> Floats:
+    """(n, 4) numbers, laid out as Qt lays out an array of lines or of rectangles."""
+    return np.ascontiguousarray(items, np.float64).reshape(len(items), 4)
+
+
+def _first_of(numbers: Floats, kind: type) -> Any:
+    """Their first row as a Qt object, from which Qt reads on. It is valid only while `numbers` is kept.
+
+    pyqtgraph's `PrimitiveArray` does the same, but importing pyqtgraph adds a fifth to the start-up.
+    """
+    return Shiboken.wrapInstance(numbers.ctypes.data, kind)
 
 
 def draw_uprights(painter: QPainter, xs: Floats, top: float, bottom: float) -> None:
