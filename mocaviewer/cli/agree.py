@@ -1,7 +1,7 @@
 """`mocaviewer agree`: measure how well annotators agree."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from mocaviewer.cli.agree_report import print_report
 from mocaviewer.cli.options import add_overwrite_option, refuse_existing
-from mocaviewer.cli.output import add_json_option, print_json, terminal_progress, warn
+from mocaviewer.cli.output import add_json_option, exit_status, print_json, terminal_progress, warn
 from mocaviewer.errors import FileError, InputError, MocaviewerError
 
 if TYPE_CHECKING:
     from mocaviewer.io.tiers.sources import Gathered
     from mocaviewer.team.agreement import Agreement, Pair
+    from mocaviewer.team.measuring import Measured
 
 _FORMS = """forms:
   agree A B [C ...]          recordings, annotation files, cut files, tables or .eaf files
@@ -22,7 +23,7 @@ _FORMS = """forms:
   agree PATH [NAME NAME ...] annotators of a recording or a dataset; "index" is the shared annotation
   agree FILE TIER TIER       tiers of one .eaf or table, or observations of one BORIS project"""
 
-Task = tuple[str, Callable[[], "Gathered"]]
+Comparison = tuple[str, Callable[[], "Gathered"]]
 """A recording's name, and what gathers its annotations."""
 
 
@@ -49,66 +50,66 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mocaviewer.team.agreement import pooled
-    from mocaviewer.team.intervals import pooled_estimates, write_agreement
+    from mocaviewer.team.estimates import write_agreement
 
     refuse_existing(args, args.output)
-    tasks, progress = _tasks(args), terminal_progress("comparing")
-    results: list[tuple[dict[str, Any], Agreement]] = []
-    skipped, errors = [], []
-    for done, (name, gather) in enumerate(tasks, 1):
+    comparisons = _comparisons(args)
+    progress = terminal_progress("comparing")
+    results = []
+    skipped = []
+    errors = []
+    for done, (name, gather) in enumerate(comparisons, 1):
         try:
             results.append(_measure(gather(), args))
         except (MocaviewerError, OSError) as error:
-            if len(tasks) == 1:
+            if len(comparisons) == 1:
                 raise
             if isinstance(error, InputError):
                 skipped.append({"recording": name, "reason": str(error)})
             else:
                 warn(error)
                 errors.append({"recording": name, "message": str(error)})
-        progress(done / len(tasks))
+        progress(done / len(comparisons))
     if not results:
         # The longest reason is the most telling: most recordings may have no work at all.
         cause = max((f" ({each['reason']})" for each in skipped), key=len, default="")
         raise InputError(f"no recording has two annotations to compare{cause}")
-    for about, _ in results:
-        for note in about["notes"]:
-            warn(f"{about['recording']}: {note}" if len(tasks) > 1 else note)
-    total = pooled([agreement for _, agreement in results])
-    settings = {key: _common(about[key] for about, _ in results) for key in ("tier", "tolerance")}
-    recordings = [about | _figures(agreement) for about, agreement in results]
-    summary = settings | _figures(total) | {"recordings": recordings, "skipped": skipped, "errors": errors}
-    by_pair = pooled_estimates([agreement for _, agreement in results], total)
-    for pair in summary["pairs"]:
-        pair["intervals"] = {each.measure: (each.low, each.high) for each in by_pair[pair["a"], pair["b"]]}
+    for result in results:
+        for note in result.notes:
+            if len(comparisons) > 1:
+                warn(f"{result.recording}: {note}")
+            else:
+                warn(note)
+
+    summary = _summary(results) | {"skipped": skipped, "errors": errors}
     if args.output:
-        write_agreement(args.output, [(about["recording"], each) for about, each in results], total)
+        write_agreement(args.output, [(each.recording, each.agreement) for each in results])
     if args.json:
         print_json(summary)
     else:
         print_report(summary)
         if args.output:
             print(f"Wrote {args.output}")
-    return 1 if errors else 0
+    return exit_status(errors)
 
 
-def _tasks(args: argparse.Namespace) -> list[Task]:
+def _comparisons(args: argparse.Namespace) -> list[Comparison]:
     from mocaviewer.io.tiers import sources
 
     first, rest = Path(args.sources[0]), args.sources[1:]
     if not first.exists():
         raise FileError(first, "no such file or folder")
     if first.is_dir() or sources.is_recording(first):
-        if tasks := _annotator_tasks(first, rest, args.rate):
-            return tasks
+        comparisons = _of_annotators(first, rest, args.rate)
+        if comparisons:
+            return comparisons
     elif len(rest) > 1 and not any(Path(word).exists() for word in rest):
         _refuse_repeats(rest)
         return [(first.stem, partial(sources.parts_of_one_file, first, rest, **_file_options(args)))]
-    return _file_tasks(args)
+    return _of_files(args)
 
 
-def _annotator_tasks(path: Path, words: list[str], rate: float | None) -> list[Task]:
+def _of_annotators(path: Path, words: list[str], rate: float | None) -> list[Comparison]:
     """For a recording or a dataset followed by annotators' names; none if the words are files instead."""
     from mocaviewer.io import team
     from mocaviewer.io.dataset import find_recordings
@@ -135,7 +136,7 @@ def _looks_like_path(word: str) -> bool:
     return Path(word).exists() or len(Path(word).parts) > 1
 
 
-def _file_tasks(args: argparse.Namespace) -> list[Task]:
+def _of_files(args: argparse.Namespace) -> list[Comparison]:
     from mocaviewer.io.tiers import sources
 
     paths = list(map(Path, args.sources))
@@ -153,11 +154,14 @@ def _file_tasks(args: argparse.Namespace) -> list[Task]:
     if len(set(names) - {""}) < len(paths):
         names = args.sources
     named = dict(zip(names, paths, strict=True))
-    groups = sources.paired_files(named) if paths[0].is_dir() else [named]
-    options = _file_options(args)
-    return [
-        (next(iter(files.values())).stem, partial(sources.from_files, files, **options)) for files in groups
-    ]
+    groups = [named]
+    if paths[0].is_dir():
+        groups = list(sources.paired_files(named))
+    comparisons: list[Comparison] = []
+    for files in groups:
+        first_file = next(iter(files.values()))
+        comparisons.append((first_file.stem, partial(sources.from_files, files, **_file_options(args))))
+    return comparisons
 
 
 def _file_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -170,21 +174,51 @@ def _refuse_repeats(names: list[str]) -> None:
             raise InputError(f"{a} is named twice, and nobody agrees with their own work")
 
 
-def _measure(gathered: "Gathered", args: argparse.Namespace) -> tuple[dict[str, Any], "Agreement"]:
+def _measure(gathered: "Gathered", args: argparse.Namespace) -> "Measured":
     from mocaviewer.team.agreement import TOLERANCE
     from mocaviewer.team.measuring import measure
 
-    tolerance = TOLERANCE if args.tolerance is None else args.tolerance
-    if args.tolerance_samples is not None:
+    tolerance = TOLERANCE
+    if args.tolerance is not None:
+        tolerance = args.tolerance
+    elif args.tolerance_samples is not None:
         tolerance = args.tolerance_samples / gathered.rate
-    about = measure(gathered, args.tier, tolerance, labels=not args.ignore_labels)._asdict()
-    agreement = about.pop("agreement")
-    return about, agreement
+    return measure(gathered, args.tier, tolerance, labels=not args.ignore_labels)
 
 
-def _common(values: Any) -> Any:
+def _summary(results: list["Measured"]) -> dict[str, Any]:
+    """The pooled figures with their confidence intervals, and each recording's own."""
+    from mocaviewer.team.agreement import pooled
+    from mocaviewer.team.estimates import pooled_estimates
+
+    agreements = [each.agreement for each in results]
+    total = pooled(agreements)
+    summary = {
+        "tier": _common(each.tier for each in results),
+        "tolerance": _common(each.tolerance for each in results),
+        **_figures(total),
+        "recordings": [],
+    }
+    estimates = pooled_estimates(agreements, total)
+    for pair in summary["pairs"]:
+        pair["intervals"] = {each.measure: (each.low, each.high) for each in estimates[pair["a"], pair["b"]]}
+    for each in results:
+        about = {
+            "recording": each.recording,
+            "tier": each.tier,
+            "tolerance": each.tolerance,
+            "notes": each.notes,
+        }
+        summary["recordings"].append(about | _figures(each.agreement))
+    return summary
+
+
+def _common(values: Iterable[Any]) -> Any:
+    """The value that all have, or None if they differ."""
     distinct = set(values)
-    return distinct.pop() if len(distinct) == 1 else None
+    if len(distinct) > 1:
+        return None
+    return distinct.pop()
 
 
 def _figures(agreement: "Agreement") -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """What `mocaviewer agree` prints for a person: the measure that fits the tier, then the details."""
 
-from math import isnan
+from math import isnan, nan
 from typing import Any
 
 from mocaviewer.cli.output import print_table
@@ -30,9 +30,10 @@ def print_report(summary: dict[str, Any]) -> None:
 
 
 def _headline(summary: dict[str, Any]) -> str:
+    from mocaviewer.team.agreement import MEASURE_TITLES
+
     measure = summary["measure"]
-    name = {"f1": "Boundary F1", "overlap": "Overlap", "segment_kappa": "Segment kappa"}[measure]
-    headline = f"{name}: {summary[measure]:.2f}"
+    headline = f"{MEASURE_TITLES[measure]}: {summary[measure]:.2f}"
     if len(summary["pairs"]) > 1:
         return f"{headline}, the mean of {len(summary['pairs'])} pairs"
     low, high = summary["pairs"][0]["intervals"][measure]
@@ -53,7 +54,14 @@ def _on_proposals(pair: dict[str, Any]) -> str:
 
 
 def _values(figures: dict[str, Any], measures: list[str]) -> list[Any]:
-    return ["–" if figures[name] is None else figures[name] for name in measures]
+    """A figure that is missing becomes NaN, which a table shows as a dash."""
+    values = []
+    for name in measures:
+        if figures[name] is None:
+            values.append(nan)
+        else:
+            values.append(figures[name])
+    return values
 
 
 def _boundaries(pair: dict[str, Any]) -> list[Any]:

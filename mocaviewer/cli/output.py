@@ -5,7 +5,7 @@ import codecs
 import io
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from math import isnan
 from pathlib import Path
 from typing import Any
@@ -81,14 +81,17 @@ def _encodable(value: Any) -> Any:
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Print aligned columns, numbers to the right and floats with two decimals."""
     values = list(rows)
-    numeric = [all(isinstance(row[k], int | float) for row in values) for k in range(len(header))]
-    cells = [list(header), *([_cell(value) for value in row] for row in values)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        fitted = (
-            c.rjust(w) if right else c.ljust(w) for c, w, right in zip(row, widths, numeric, strict=True)
-        )
-        print("  ".join(fitted).rstrip())
+    columns = []
+    for position, heading in enumerate(header):
+        column = [row[position] for row in values]
+        cells = [heading, *map(_cell, column)]
+        width = max(map(len, cells))
+        if all(isinstance(value, int | float) for value in column):
+            columns.append([cell.rjust(width) for cell in cells])
+        else:
+            columns.append([cell.ljust(width) for cell in cells])
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())
 
 
 def _cell(value: Any) -> str:
@@ -103,11 +106,22 @@ def warn(message: object) -> None:
     print(f"mocaviewer: {message}", file=sys.stderr)
 
 
+def exit_status(problems: Sized) -> int:
+    """Of a command that has done what it could: 1 if anything went wrong, else 0."""
+    if problems:
+        return 1
+    return 0
+
+
 def terminal_progress(task: str) -> Progress:
     """A percentage on stderr that erases itself when done; silent when stderr is not a terminal."""
+    if not sys.stderr.isatty():
+        return no_progress
 
     def show(fraction: float) -> None:
         line = f"{task} {fraction:4.0%}"
-        print(line if fraction < 1 else " " * len(line), end="\r", file=sys.stderr, flush=True)
+        if fraction >= 1:
+            line = " " * len(line)
+        print(line, end="\r", file=sys.stderr, flush=True)
 
-    return show if sys.stderr.isatty() else no_progress
+    return show

@@ -4,16 +4,19 @@ import argparse
 from pathlib import Path
 
 from mocaviewer.cli.options import add_overwrite_option, refuse_existing
-from mocaviewer.cli.output import print_json, print_table, terminal_progress, warn
+from mocaviewer.cli.output import exit_status, print_json, print_table, terminal_progress, warn
 from mocaviewer.cli.team_tasks import add_task_option
 from mocaviewer.errors import FileError
+from mocaviewer.wording import counted
 
 
 def configure_pack(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DATASET")
+    parser.add_argument("folder", type=Path, metavar="DATASET", help="the dataset's folder")
     # Not `annotator`, which would have to be someone who has saved work.
     parser.add_argument("--annotator", dest="person", default="", metavar="NAME", help="whose assignment")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.zip")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT.zip", help="the file to write"
+    )
     add_overwrite_option(parser)
 
 
@@ -40,7 +43,7 @@ def run_pack_work(args: argparse.Namespace) -> None:
 
 
 def configure_collect(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DATASET")
+    parser.add_argument("folder", type=Path, metavar="DATASET", help="the dataset's folder")
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE.zip", help="what the annotators sent")
     _add_pay_options(parser)
 
@@ -53,25 +56,18 @@ def run_collect(args: argparse.Namespace) -> int:
     assignments = assignments_for(args.folder)
     if assignments is None:
         raise FileError(args.folder, "has no assignments, so nothing can be collected for it")
-    collected, problems = [], []
-    for file in args.files:
-        try:
-            result = collect(file, assignments, args.task)
-        except FileError as error:
-            problems.append(str(error))
-        else:
-            collected.append({"file": file, "annotator": result.annotator, "recordings": result.recordings})
-            problems += result.problems
-            if not args.json:
-                print(f"{file}: {result.annotator}'s work on {len(result.recordings)} recordings.")
+    collected, problems = collect(args.files, assignments, args.task)
+    if not args.json:
+        for each in collected:
+            print(f"{each.file}: {each.annotator}'s work on {counted(len(each.recordings), 'recording')}.")
     for problem in problems:
         warn(problem)
     _pay(args, {"collected": collected, "errors": problems})
-    return bool(problems)
+    return exit_status(problems)
 
 
 def configure_pay(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DATASET")
+    parser.add_argument("folder", type=Path, metavar="DATASET", help="the dataset's folder")
     _add_pay_options(parser)
 
 
@@ -101,17 +97,18 @@ def _pay(args: argparse.Namespace, also: dict[str, object]) -> None:
     payments = payments_for(folder, args.task)
     if args.output:
         write_payments(args.output, payments, folder)
-    sums = totals(payments)
+    by_person = totals(payments)
     if args.json:
         rows = [each._asdict() | {"amount": float(each.amount)} for each in payments]
-        print_json(
-            {**also, "payments": rows, "totals": {name: float(each[2]) for name, each in sums.items()}}
-        )
+        amounts = {name: float(total.amount) for name, total in by_person.items()}
+        print_json({**also, "payments": rows, "totals": amounts})
         return
     table = [
-        (name, f"{passed} of {count}", f"{amount:.2f}") for name, (passed, count, amount) in sums.items()
+        (name, f"{total.passed} of {total.recordings}", f"{total.amount:.2f}")
+        for name, total in by_person.items()
     ]
     print_table(("annotator", "recordings that pass", "pay"), table)
-    print(
-        f"Wrote {args.output}" if args.output else "--output writes each recording, with why it did not pass."
-    )
+    if args.output:
+        print(f"Wrote {args.output}")
+    else:
+        print("--output writes each recording, with why it did not pass.")

@@ -6,7 +6,7 @@ from mocaviewer.charts.chart import Chart
 from mocaviewer.charts.confusion import choices_matrix, confusion_chart
 from mocaviewer.charts.proportions import Proportion, proportions_chart
 from mocaviewer.errors import InputError
-from mocaviewer.experiment.intervals import Share
+from mocaviewer.experiment.proportions import Share
 from mocaviewer.experiment.results import Results
 
 # There are two answers to choose from.

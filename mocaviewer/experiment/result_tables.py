@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mocaviewer.analysis.table import Column, Table
-from mocaviewer.experiment.intervals import Share
+from mocaviewer.experiment.proportions import Share
 
 if TYPE_CHECKING:
     from mocaviewer.experiment.results import Results

@@ -13,8 +13,8 @@ from mocaviewer.analysis.table import Table, Tabular
 from mocaviewer.errors import InputError
 from mocaviewer.experiment import screening
 from mocaviewer.experiment.clips import Stimulus
-from mocaviewer.experiment.intervals import Difference, Share, across, difference, share
 from mocaviewer.experiment.plan import Side, Trial
+from mocaviewer.experiment.proportions import Difference, Share, across, difference, share
 from mocaviewer.experiment.record import Run
 from mocaviewer.experiment.result_tables import TABLES
 from mocaviewer.experiment.timing import MOST_LATE

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, TypeVar
@@ -93,6 +93,7 @@ class Task(_Strict, frozen=True):
 class _Assignments(_Strict, frozen=True):
     version: int = VERSION
     people: dict[str, list[str]] = {}
+    left: list[str] = []
 
 
 Content = TypeVar("Content", _Vocabulary, Task, _Assignments)
@@ -116,6 +117,11 @@ def read_assignments(path: Path) -> dict[str, list[str]]:
     return decode_assignments(text.read_bytes(path, _LIMIT), path)
 
 
+def read_leavers(path: Path) -> list[str]:
+    """Those in a file of assignments who have left, and only keep what they have handed in."""
+    return _read(path, _Assignments).left
+
+
 def decode_assignments(content: bytes, path: Path) -> dict[str, list[str]]:
     people = _decode(content.decode("utf-8-sig", "replace"), path, _Assignments).people
     for recording in (each for own in people.values() for each in own):
@@ -124,13 +130,13 @@ def decode_assignments(content: bytes, path: Path) -> dict[str, list[str]]:
     return {name: [each.replace("\\", "/") for each in own] for name, own in people.items()}
 
 
-def encode_assignments(people: Mapping[str, list[str]]) -> bytes:
+def encode_assignments(people: Mapping[str, list[str]], left: Sequence[str] = ()) -> bytes:
     listed = {name: list(map(readable, own)) for name, own in people.items()}
-    return msgspec.toml.encode({"version": VERSION, "people": listed})
+    return msgspec.toml.encode({"version": VERSION, "left": list(left), "people": listed})
 
 
-def write_assignments(path: Path, people: Mapping[str, list[str]]) -> None:
-    write_atomically(path, encode_assignments(people))
+def write_assignments(path: Path, people: Mapping[str, list[str]], left: Sequence[str] = ()) -> None:
+    write_atomically(path, encode_assignments(people, left))
 
 
 def read_vocabulary(path: Path) -> dict[str, str]:

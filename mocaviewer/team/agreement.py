@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 from math import comb, nan
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from mocaviewer.team.segment_kappa import MINIMUM_OVERLAP, Tallies, modified_kap
 
 TOLERANCE = 0.1
 """Seconds within which two boundaries are the same, unless another tolerance is given."""
+MEASURE_TITLES = {"f1": "Boundary F1", "overlap": "Overlap", "segment_kappa": "Segment kappa"}
+_OFFSET_STATISTICS = ("mean", "median", "std", "mean_absolute")
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,9 @@ class Pair:
     @property
     def f1(self) -> float:
         """The share of both annotators' boundaries that have a partner within the tolerance."""
-        return 2 * len(self.offsets) / sum(self.boundaries) if any(self.boundaries) else 1.0
+        if not any(self.boundaries):
+            return 1.0
+        return 2 * len(self.offsets) / sum(self.boundaries)
 
     @property
     def accepted_shares(self) -> tuple[float, float]:
@@ -79,16 +84,18 @@ class Pair:
     @property
     def overlap(self) -> float:
         """Mean intersection over union over both annotators' segments; one without a partner counts 0."""
-        return 2 * float(self.overlaps.sum()) / sum(self.segments) if any(self.segments) else 1.0
+        if not any(self.segments):
+            return 1.0
+        return 2 * float(self.overlaps.sum()) / sum(self.segments)
 
     @property
     def timing(self) -> dict[str, float | None]:
         """Statistics of `offsets`, in seconds; None if no boundaries match."""
-        offsets, names = self.offsets, ("mean", "median", "std", "mean_absolute")
+        offsets = self.offsets
         if not len(offsets):
-            return dict.fromkeys(names)
+            return dict.fromkeys(_OFFSET_STATISTICS)
         values = (offsets.mean(), np.median(offsets), offsets.std(), np.abs(offsets).mean())
-        return dict(zip(names, map(float, values), strict=True))
+        return dict(zip(_OFFSET_STATISTICS, map(float, values), strict=True))
 
     @cached_property
     def segment_kappa(self) -> float | None:
@@ -102,7 +109,10 @@ class Pair:
 
     @property
     def kappa_by_label(self) -> dict[str, float]:
-        by_key = kappas.kappa_by_key(self.confusion) if self.basis != "instances" else {}
+        """Cohen's kappa for each label's presence; empty without labels."""
+        if self.basis == "instances":
+            return {}
+        by_key = kappas.kappa_by_key(self.confusion)
         return dict(sorted((key, kappa) for key, kappa in by_key.items() if isinstance(key, str)))
 
 
@@ -138,6 +148,7 @@ class Agreement(Tabular):
 
     @property
     def segment_kappa(self) -> float | None:
+        """The mean over the pairs that have one; None if none has."""
         known = [pair.segment_kappa for pair in self.pairs.values() if pair.segment_kappa is not None]
         if not known:
             return None
@@ -145,26 +156,33 @@ class Agreement(Tabular):
 
     @property
     def annotators(self) -> list[str]:
+        """Everyone's name."""
         return list(dict.fromkeys(name for names in self.pairs for name in names))
 
     @property
     def f1(self) -> float:
+        """The mean over the pairs of the share of boundaries that have a partner."""
         return fmean(pair.f1 for pair in self.pairs.values())
 
     @property
     def kappa(self) -> float:
+        """The mean over the pairs of Cohen's kappa per sample."""
         return fmean(pair.kappa for pair in self.pairs.values())
 
     @property
     def overlap(self) -> float:
+        """The mean over the pairs of their segments' intersection over union."""
         return fmean(pair.overlap for pair in self.pairs.values())
 
     @cached_property
     def fleiss_kappa(self) -> float | None:
-        """None if, over several recordings, not everyone annotated the same ones."""
-        count, tables = len(self.annotators), [pair.confusion for pair in self.pairs.values()]
-        complete = len(tables) == comb(count, 2) and len({t.total() for t in tables}) == 1
-        return kappas.fleiss_kappa(tables, count) if complete else None
+        """Fleiss' kappa per sample. None unless everyone annotated the same recordings."""
+        count = len(self.annotators)
+        tables = [pair.confusion for pair in self.pairs.values()]
+        sample_counts = {table.total() for table in tables}
+        if len(tables) < comb(count, 2) or len(sample_counts) > 1:
+            return None
+        return kappas.fleiss_kappa(tables, count)
 
     def _table_makers(self) -> dict[str, Callable[[], Table]]:
         return {"pairs": self._pairs_table, "labels": self._labels_table}
@@ -172,7 +190,7 @@ class Agreement(Tabular):
     def _pairs_table(self) -> Table:
         counts = ("boundaries_a", "boundaries_b", "matched")
         scores = ("f1", "overlap", "segment_kappa", "kappa")
-        offsets = ("mean", "median", "std", "mean_absolute")
+        offsets = _OFFSET_STATISTICS
         columns = [Column(name, name.replace("_", " ")) for name in ("a", "b", *counts, *scores)]
         columns += [Column(f"offset_{name}_s", f"offset, {name.replace('_', ' ')}", "s") for name in offsets]
         rows = []
@@ -215,7 +233,11 @@ def agree(*recordings: Recording, tier: str = "index", tolerance: float = TOLERA
     """
     named = {str(position): rec for position, rec in enumerate(recordings, 1)}
     raters = {name: rater_of(rec) for name, rec in named.items()}
-    tiers = {name: found for name, rec in named.items() if (found := rec.annotation.tier(tier))}
+    tiers = {}
+    for name, rec in named.items():
+        found = rec.annotation.tier(tier)
+        if found is not None:
+            tiers[name] = found
     if len(tiers) < max(2, len(recordings)):
         raise InputError(f'agreement needs two or more annotations that each have the tier "{tier}"')
     if len({(rec.sample_count, rec.rate) for rec in recordings}) > 1:
@@ -238,46 +260,70 @@ def compare(
     """Compare each annotator's tier with every other's. `tolerance` is in seconds."""
     reach = in_samples(tolerance, rate)
     segments = {name: _segments(tier, reach) for name, tier in tiers.items()}
-    edges = {name: boundaries_of(tier) for name, tier in tiers.items()}
-    accepted = {name: accepted_boundaries(tier) for name, tier in tiers.items()}
-    meanings = _meanings(segments) if labels else None
+    meanings: Mapping[str, list[str]] = {}
+    if labels:
+        meanings = _meanings(segments)
+    works = {
+        name: _Work(tier, boundaries_of(tier), accepted_boundaries(tier), segments[name], meanings.get(name))
+        for name, tier in tiers.items()
+    }
     pairs: dict[tuple[str, str], Pair] = {}
     for a, b in combinations(tiers, 2):
         progress(len(pairs) / comb(len(tiers), 2))
-        matched = [(edges[a][i], edges[b][j]) for i, j in match_points(edges[a], edges[b], reach).tolist()]
-        offsets = [second - first for first, second in matched]
-        partners, overlaps = match_segments(segments[a], segments[b])
-        keys: Sequence[Sequence[Hashable]]
-        if meanings:
-            keys = [[each or None for each in meanings[name]] for name in (a, b)]
-            labelled = meanings[a], meanings[b]
-            if isinstance(tiers[a], EventTier) and isinstance(tiers[b], EventTier):
-                links = link_segments(_reaches(tiers[a], reach), _reaches(tiers[b], reach), labelled, 0)
-            else:
-                links = link_segments(segments[a], segments[b], labelled, MINIMUM_OVERLAP)
-            tallies = tally(meanings[a], meanings[b], links)
-        else:
-            keys = _paired_keys(len(segments[a]), len(segments[b]), partners)
-            tallies = Tallies()
-        pairs[a, b] = Pair(
-            boundaries=(len(edges[a]), len(edges[b])),
-            segments=(len(segments[a]), len(segments[b])),
-            offsets=np.array(offsets) / rate,
-            overlaps=overlaps,
-            confusion=kappas.confusion((segments[a], keys[0]), (segments[b], keys[1]), sample_count),
-            basis="labels" if meanings else "instances",
-            tallies=tallies,
-            accepted=(len(accepted[a]), len(accepted[b])),
-            both_accepted=sum(first in accepted[a] and second in accepted[b] for first, second in matched),
-        )
+        pairs[a, b] = _compare_two(works[a], works[b], reach, rate, sample_count)
     return Agreement(pairs, all(isinstance(tier, IntervalTier) for tier in tiers.values()))
 
 
-def _meanings(segments: Mapping[str, Sequence[Interval]]) -> dict[str, list[str]] | None:
-    """What each segment says, if everyone gave labels. Subjects count if everyone gave some."""
+class _Work(NamedTuple):
+    """One annotator's tier, taken apart. `meanings` has one for each segment, or is None without labels."""
+
+    tier: Tier
+    boundaries: Sequence[int]
+    accepted: frozenset[int]
+    segments: Sequence[Interval]
+    meanings: list[str] | None
+
+
+def _compare_two(a: _Work, b: _Work, reach: int, rate: float, sample_count: int) -> Pair:
+    """`reach` is the tolerance in samples."""
+    positions = match_points(a.boundaries, b.boundaries, reach).tolist()
+    matched = [(a.boundaries[i], b.boundaries[j]) for i, j in positions]
+    offsets = [second - first for first, second in matched]
+    partners, overlaps = match_segments(a.segments, b.segments)
+
+    keys: Sequence[Sequence[Hashable]]
+    if a.meanings is None or b.meanings is None:
+        basis = "instances"
+        keys = _paired_keys(len(a.segments), len(b.segments), partners)
+        tallies = Tallies()
+    else:
+        basis = "labels"
+        meanings = a.meanings, b.meanings
+        keys = [[each or None for each in own] for own in meanings]
+        if isinstance(a.tier, EventTier) and isinstance(b.tier, EventTier):
+            links = link_segments(_reaches(a.tier, reach), _reaches(b.tier, reach), meanings, 0)
+        else:
+            links = link_segments(a.segments, b.segments, meanings, MINIMUM_OVERLAP)
+        tallies = tally(a.meanings, b.meanings, links)
+
+    return Pair(
+        boundaries=(len(a.boundaries), len(b.boundaries)),
+        segments=(len(a.segments), len(b.segments)),
+        offsets=np.array(offsets) / rate,
+        overlaps=overlaps,
+        confusion=kappas.confusion((a.segments, keys[0]), (b.segments, keys[1]), sample_count),
+        basis=basis,
+        tallies=tallies,
+        accepted=(len(a.accepted), len(b.accepted)),
+        both_accepted=sum(first in a.accepted and second in b.accepted for first, second in matched),
+    )
+
+
+def _meanings(segments: Mapping[str, Sequence[Interval]]) -> dict[str, list[str]]:
+    """What each segment says; empty unless all gave labels. Subjects count if all gave some."""
     filled = [items for items in segments.values() if items]
     if not all(any(item.label for item in items) for items in filled):
-        return None
+        return {}
     by_subject = all(any(item.subject for item in items) for items in filled)
     distinct = {(item.label, item.subject): item for items in filled for item in items}
     said = {words: meaning(item, by_subject) for words, item in distinct.items()}
@@ -313,14 +359,16 @@ def _joined(parts: list[Pair]) -> Pair:
     for part in parts:
         confusion.update(part.confusion)
         tallies.update(part.tallies)
-    bases = {part.basis for part in parts}
+    basis = parts[0].basis
+    if any(part.basis != basis for part in parts):
+        basis = "mixed"
     return Pair(
         boundaries=(sum(p.boundaries[0] for p in parts), sum(p.boundaries[1] for p in parts)),
         segments=(sum(p.segments[0] for p in parts), sum(p.segments[1] for p in parts)),
         offsets=np.concatenate([part.offsets for part in parts]),
         overlaps=np.concatenate([part.overlaps for part in parts]),
         confusion=confusion,
-        basis=bases.pop() if len(bases) == 1 else "mixed",
+        basis=basis,
         tallies=tallies,
         accepted=(sum(p.accepted[0] for p in parts), sum(p.accepted[1] for p in parts)),
         both_accepted=sum(part.both_accepted for part in parts),
@@ -330,6 +378,7 @@ def _joined(parts: list[Pair]) -> Pair:
 def in_samples(tolerance: float, rate: float) -> int:
     if not 0 <= tolerance <= 3600:
         raise InputError(f"the tolerance must be from 0 to 3600 seconds, not {tolerance:g}")
+    # Rounded down, but 0.29 * 100 must not come out as 28.
     return int(tolerance * rate + 1e-6)
 
 
@@ -342,8 +391,9 @@ def boundaries_of(tier: Tier) -> Sequence[int]:
 
 def meaning(item: Interval, with_subject: bool = True) -> str:
     """What an item says, whatever its case and spacing."""
-    text = f"{item.subject}: {item.label}" if with_subject and item.subject else item.label
-    return folded(text)
+    if with_subject and item.subject:
+        return folded(f"{item.subject}: {item.label}")
+    return folded(item.label)
 
 
 def _segments(tier: Tier, reach: int) -> Sequence[Interval]:

@@ -17,10 +17,19 @@ OVERLAP = 0.2
 
 @dataclass(frozen=True)
 class Assignments:
-    """Each person's recordings, and the folder whose file says so."""
+    """Each person's recordings, and the folder whose file says so.
+
+    Those who have `left` keep what they have handed in, and get no more.
+    """
 
     folder: Path
     recordings: Mapping[str, tuple[Path, ...]]
+    left: tuple[str, ...] = ()
+
+    @property
+    def people(self) -> list[str]:
+        """Those who still take part."""
+        return [name for name in self.recordings if name not in self.left]
 
     def of(self, name: str) -> tuple[Path, ...] | None:
         """None for someone who takes no part, such as the lead."""
@@ -43,7 +52,7 @@ def assignments_for(start: Path) -> Assignments | None:
         name: tuple(on_disk(str(absolute(file.parent / each))) for each in own)
         for name, own in listed.items()
     }
-    return Assignments(file.parent, recordings)
+    return Assignments(file.parent, recordings, tuple(project.read_leavers(file)))
 
 
 def assign(folder: Path, names: Iterable[str], overlap: float = OVERLAP, *, seed: int = 0) -> Assignments:
@@ -57,8 +66,8 @@ def assign(folder: Path, names: Iterable[str], overlap: float = OVERLAP, *, seed
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder; recordings are assigned within a dataset")
     recordings = [entry.path for entry in find_recordings(folder, lone_videos=True)]
-    earlier = assignments_for(folder)
-    known = [*(earlier.recordings if earlier else ()), *team.everyone(recordings)]
+    earlier = assignments_for(folder) or Assignments(folder, {})
+    known = [*earlier.recordings, *team.everyone(recordings)]
     people: list[str] = []
     for name in filter(str.strip, names):
         people.append(team.checked_name(name, [*people, *known]))
@@ -66,16 +75,17 @@ def assign(folder: Path, names: Iterable[str], overlap: float = OVERLAP, *, seed
 
     had = {}
     for recording in recordings:
-        assigned = earlier.people_for(recording) if earlier else []
-        had[recording] = [name for name in people if name in (*assigned, *team.annotators(recording))]
-        had[recording] += [
-            name for name in assigned if name not in people and _has_handed_in(recording, name)
-        ]
+        assigned = earlier.people_for(recording)
+        involved = {*assigned, *team.annotators(recording)}
+        staying = [name for name in people if name in involved]
+        leaving = [name for name in assigned if name not in people and _has_handed_in(recording, name)]
+        had[recording] = staying + leaving
     shares = share_out(had, people, overlap, seed)
 
     listed = {name: [each.relative_to(folder).as_posix() for each in own] for name, own in shares.items()}
-    project.write_assignments(folder / project.ASSIGNMENTS, listed)
-    return Assignments(folder, shares)
+    left = tuple(name for name in shares if name not in people)
+    project.write_assignments(folder / project.ASSIGNMENTS, listed, left)
+    return Assignments(folder, shares, left)
 
 
 def _has_handed_in(recording: Path, name: str) -> bool:
@@ -100,17 +110,23 @@ def share_out(
     # At random, so that neither a person nor the overlap gets only one action or one day's takes.
     order = list(given)
     random.Random(seed).shuffle(order)
-    wanted = round(overlap * len(order)) if len(people) > 1 else 0
+    wanted = 0
     if overlap and len(people) > 1:
-        wanted = max(wanted, 1)
-    single = sorted((each for each in order if len(given[each]) < 2), key=lambda each: len(given[each]))
-    doubled = set(single[: max(0, wanted - (len(order) - len(single)))])
+        wanted = max(round(overlap * len(order)), 1)
+    # Those that nobody has yet get two people first.
+    single = [each for each in order if len(given[each]) < 2]
+    single.sort(key=lambda each: len(given[each]))
+    already_doubled = len(order) - len(single)
+    doubled = set(single[: max(0, wanted - already_doubled)])
 
     load = Counter(name for names in given.values() for name in names)
     pairs = Counter(frozenset(names) for names in given.values() if len(names) == 2)
     for recording in sorted(order, key=lambda each: each not in doubled):
         names = given[recording]
-        while len(names) < (2 if recording in doubled else 1):
+        needed = 1
+        if recording in doubled:
+            needed = 2
+        while len(names) < needed:
             free = [name for name in people if name not in names]
             chosen = min(free, key=lambda name: (load[name], pairs[frozenset([*names, name])]))
             names.append(chosen)

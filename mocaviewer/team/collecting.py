@@ -2,7 +2,8 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -16,6 +17,7 @@ from mocaviewer.io.store.following import follow
 from mocaviewer.io.store.revisions import data_of
 from mocaviewer.io.store.saving import save
 from mocaviewer.io.store.versions import versions
+from mocaviewer.progress import Progress, no_progress
 from mocaviewer.team.assignments import Assignments
 from mocaviewer.team.status import saved_digest, work_digest
 from mocaviewer.team.task_rules import Rules, rules_for
@@ -23,36 +25,66 @@ from mocaviewer.team.task_rules import Rules, rules_for
 MAX_MEMBER_BYTES = 64 * 2**20
 
 
-@dataclass
+@dataclass(frozen=True)
 class Collected:
-    """What came of one file: whose it is, the recordings taken in, and why others were not."""
+    """What came of one file: whose it is, and the recordings that were taken in."""
 
+    file: Path
     annotator: str
-    recordings: list[Path] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    recordings: list[Path]
 
 
-def collect(path: Path, assignments: Assignments, task_file: Path | None = None) -> Collected:
-    """Save the work in a zip file as its annotator's, and judge each hand-in by the whole task.
+def collect(
+    files: Sequence[Path],
+    assignments: Assignments,
+    task_file: Path | None = None,
+    progress: Progress = no_progress,
+) -> tuple[list[Collected], list[str]]:
+    """Save the work in each zip file as its annotator's, and judge each hand-in by the whole task.
 
     Only work on that person's own assignment is taken, and what it replaces is kept as a version.
+
+    Returns
+    -------
+    collected
+        For each file that could be read.
+    problems
+        Why a file, or its work on a recording, was not taken.
     """
+    collected = []
+    problems = []
+    for done, file in enumerate(files):
+        progress(done / len(files))
+        try:
+            result, refusals = _collect_file(file, assignments, task_file)
+        except FileError as error:
+            problems.append(str(error))
+        else:
+            collected.append(result)
+            problems += refusals
+    return collected, problems
+
+
+def _collect_file(
+    path: Path, assignments: Assignments, task_file: Path | None
+) -> tuple[Collected, list[str]]:
+    taken = []
+    refusals = []
     try:
         with zipfile.ZipFile(path) as archive:
             returned = _Returned(archive, path, assignments)
-            collected = Collected(returned.annotator)
             for recording in assignments.recordings[returned.annotator]:
                 try:
                     rules = rules_for(recording.parent, task_file) or Rules(Task())
                     if _take_in(returned, recording, rules):
-                        collected.recordings.append(recording)
+                        taken.append(recording)
                 except MocaviewerError as error:
-                    collected.problems.append(str(error))
+                    refusals.append(str(error))
     except (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError) as error:
         raise FileError(path, f"is not a zip file that can be read ({error})") from error
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror}") from error
-    return collected
+    return Collected(path, returned.annotator, taken), refusals
 
 
 class _Returned:
@@ -108,17 +140,18 @@ def _take_in(returned: _Returned, recording: Path, rules: Rules) -> bool:
         save(replace(rec, annotation=followed.annotation))
 
     handed_in = returned.read(submissions.path_of(recording, name))
-    if handed_in is not None:
-        known = [(each.time, each.answers) for each in submissions.attempts(recording, name)]
-        for attempt in submissions.decode_attempts(handed_in, returned.path / file.name):
-            if (attempt.time, attempt.answers) in known:
-                known.remove((attempt.time, attempt.answers))
-            else:
-                # Their copy of the task had no answers, so it accepted any.
-                problems = attempt.problems or rules.problems(recording, followed.annotation, attempt.answers)
-                is_as_sent = attempt.work == work_digest(sent.annotation)
-                work = saved_digest(recording, name) if is_as_sent else attempt.work
-                submissions.record(
-                    recording, name, msgspec.structs.replace(attempt, problems=problems, work=work)
-                )
+    if handed_in is None:
+        return True
+    known = [(each.time, each.answers) for each in submissions.attempts(recording, name)]
+    for attempt in submissions.decode_attempts(handed_in, returned.path / file.name):
+        if (attempt.time, attempt.answers) in known:
+            known.remove((attempt.time, attempt.answers))
+            continue
+        # Their copy of the task had no answers, so it accepted any.
+        problems = attempt.problems or rules.problems(recording, followed.annotation, attempt.answers)
+        # If the recording was cropped meanwhile, what they handed in is stored on other samples here.
+        work = attempt.work
+        if work == work_digest(sent.annotation):
+            work = saved_digest(recording, name)
+        submissions.record(recording, name, msgspec.structs.replace(attempt, problems=problems, work=work))
     return True

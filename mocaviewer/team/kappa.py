@@ -16,12 +16,15 @@ Marked = tuple[Sequence[Interval], Sequence[Hashable]]
 
 def confusion(a: Marked, b: Marked, sample_count: int) -> Confusion:
     """A sample where one interval stops and another starts counts for the one that starts."""
+    # By sample: whose interval starts (+1) or ends (-1) there, and its key.
     changes: defaultdict[int, list[tuple[int, Hashable, int]]] = defaultdict(list, {0: [], sample_count: []})
     for side, (items, keys) in enumerate((a, b)):
         starts = {item.start for item in items}
         for item, key in zip(items, keys, strict=True):
             if key is not None:
-                end = item.stop + (item.stop not in starts or item.stop == item.start)
+                end = item.stop + 1
+                if item.stop in starts and item.stop > item.start:
+                    end = item.stop
                 changes[min(item.start, sample_count)].append((side, key, 1))
                 changes[min(end, sample_count)].append((side, key, -1))
     table: Confusion = Counter()
@@ -54,7 +57,10 @@ def fleiss_kappa(tables: Iterable[Confusion], annotators: int) -> float:
 
 def kappa_by_key(table: Confusion) -> dict[Hashable, float]:
     """Cohen's kappa of each label's presence, which overlapping activities do not disturb."""
-    first, second, both, total = Counter[Hashable](), Counter[Hashable](), Counter[Hashable](), table.total()
+    first = Counter[Hashable]()
+    second = Counter[Hashable]()
+    both = Counter[Hashable]()
+    total = table.total()
     for (a, b), count in table.items():
         for counter, keys in ((first, a), (second, b), (both, a & b)):
             for key in keys:
@@ -72,11 +78,9 @@ def observed(table: Confusion) -> float:
 
 
 def _shares(table: Confusion) -> tuple[dict[Category, float], dict[Category, float]]:
-    first, second, total = (
-        defaultdict[Category, float](float),
-        defaultdict[Category, float](float),
-        table.total(),
-    )
+    first = defaultdict[Category, float](float)
+    second = defaultdict[Category, float](float)
+    total = table.total()
     for (a, b), count in table.items():
         first[a] += count / total
         second[b] += count / total
@@ -89,4 +93,6 @@ def _coincidence(first: dict[Category, float], second: dict[Category, float]) ->
 
 def _beyond_chance(agreed: float, chance: float) -> float:
     """Where all samples are in one category for both, kappa is 0 / 0; that is full agreement."""
-    return 1.0 if agreed > 1 - 1e-12 else (agreed - chance) / (1 - chance)
+    if agreed > 1 - 1e-12:
+        return 1.0
+    return (agreed - chance) / (1 - chance)

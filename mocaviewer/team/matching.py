@@ -6,7 +6,12 @@ import numpy as np
 
 from mocaviewer.model import Floats, Interval, Ints
 
+# About how many candidates SciPy's solver gets at a time.
 _BATCH = 1000
+# Gains are whole numbers, so that ties are exact. An overlap of 1 is worth this many.
+_WHOLE_OVERLAP = 1e6
+# Once a round of easy choices leaves more than this share of the candidates, the solver is quicker.
+_STALLED = 0.95
 
 
 def match_points(a: Sequence[int], b: Sequence[int], tolerance: float) -> Ints:
@@ -16,8 +21,10 @@ def match_points(a: Sequence[int], b: Sequence[int], tolerance: float) -> Ints:
         second.searchsorted(first - tolerance), second.searchsorted(first + tolerance, side="right")
     )
     distance = np.abs(first[rows] - second[columns])
+    # One more pair is worth more than all distances together.
     one_more_pair = (int(distance.max(initial=0)) + 1) * len(first)
-    pairs: Ints = np.column_stack([rows, columns])[_best(rows, columns, one_more_pair - distance, _in_order)]
+    chosen = _best(rows, columns, one_more_pair - distance, _in_order)
+    pairs: Ints = np.column_stack([rows, columns])[chosen]
     return pairs
 
 
@@ -29,7 +36,7 @@ def match_segments(a: Sequence[Interval], b: Sequence[Interval]) -> tuple[Ints, 
     rows, columns, starts, stops = _overlapping(a, b)
     overlap = (stops.min(axis=0) - starts.max(axis=0)) / (stops.max(axis=0) - starts.min(axis=0))
     alike = _alike([(i.label, i.subject) for i in a], [(i.label, i.subject) for i in b], rows, columns)
-    gains = np.ceil(overlap * 1e6).astype(np.int64) * 2 + alike
+    gains = np.ceil(overlap * _WHOLE_OVERLAP).astype(np.int64) * 2 + alike
     chosen = _best(rows, columns, gains, _in_any_order)
     return np.column_stack([rows, columns])[chosen], overlap[chosen]
 
@@ -47,8 +54,9 @@ def link_segments(
     enough = share >= minimum
     rows, columns, share = rows[enough], columns[enough], share[enough]
     # A link is worth more than any difference in overlap, and a shared label more than a link.
-    gains = np.ceil((share + 2 + 4 * _alike(*labels, rows, columns)) * 1e6).astype(np.int64)
-    links: Ints = np.column_stack([rows, columns])[_best(rows, columns, gains, _in_any_order)]
+    gains = np.ceil((share + 2 + 4 * _alike(*labels, rows, columns)) * _WHOLE_OVERLAP).astype(np.int64)
+    chosen = _best(rows, columns, gains, _in_any_order)
+    links: Ints = np.column_stack([rows, columns])[chosen]
     return links
 
 
@@ -84,14 +92,16 @@ def _ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 
 def _best(rows: Ints, columns: Ints, gains: Ints, solve: Callable[[Ints, Ints, Ints], Ints]) -> Ints:
     """Which candidates, no two sharing a row or a column, have the greatest sum of positive gains."""
-    left, chosen = np.arange(len(rows)), [np.arange(0)]
+    left = np.arange(len(rows))
+    chosen = [np.arange(0)]
     while len(left):
-        r, c, g = rows[left], columns[left], gains[left]
+        open_rows, open_columns, open_gains = rows[left], columns[left], gains[left]
         # A candidate that is worth more than the two it could displace is in every best choice.
-        sure = g > _best_rival(r, g) + _best_rival(c, g)
+        sure = open_gains > _best_rival(open_rows, open_gains) + _best_rival(open_columns, open_gains)
         chosen.append(left[sure])
-        left = left[~np.isin(r, r[sure]) & ~np.isin(c, c[sure])]
-        if len(left) > 0.95 * len(r):
+        is_settled = np.isin(open_rows, open_rows[sure]) | np.isin(open_columns, open_columns[sure])
+        left = left[~is_settled]
+        if len(left) > _STALLED * len(open_rows):
             chosen.append(left[solve(rows[left], columns[left], gains[left])])
             break
     every = np.concatenate(chosen)
@@ -111,18 +121,31 @@ def _best_rival(groups: Ints, gains: Ints) -> Ints:
 def _in_order(rows: Ints, columns: Ints, gains: Ints) -> Ints:
     """Pairs of points never need to cross, so they are aligned row by row. The candidates come sorted."""
     # The best total that uses only the columns before each, and the candidate that it ends with.
-    total, ending = np.zeros(columns.max() + 2, dtype=np.int64), np.full(columns.max() + 2, -1)
-    previous, known = np.full(len(rows), -1), 0
+    total = np.zeros(columns.max() + 2, dtype=np.int64)
+    ending = np.full(columns.max() + 2, -1)
+    # For each candidate, the one before it in the best chain that ends with it.
+    previous = np.full(len(rows), -1)
+    known = 0
     for row in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(rows)) + 1):
-        c, end = columns[row], max(known, columns[row[-1]] + 1)
-        total[known : end + 1], ending[known : end + 1], known = total[known], ending[known], end
-        offered, previous[row] = total[c] + gains[row], ending[c]
-        better = offered > total[c + 1]
-        total[c[better] + 1], ending[c[better] + 1] = offered[better], row[better]
-        band = slice(c[0], end + 1)
+        # Columns that no row has reached yet are as good as the last that one has.
+        reached = columns[row]
+        end = max(known, reached[-1] + 1)
+        total[known : end + 1] = total[known]
+        ending[known : end + 1] = ending[known]
+        known = end
+
+        offered = total[reached] + gains[row]
+        previous[row] = ending[reached]
+        better = offered > total[reached + 1]
+        total[reached[better] + 1] = offered[better]
+        ending[reached[better] + 1] = row[better]
+
+        # A better total holds for all later columns too.
+        band = slice(reached[0], end + 1)
         best = np.maximum.accumulate(total[band])
         source = np.maximum.accumulate(np.where(total[band] == best, np.arange(len(best)), 0))
-        total[band], ending[band] = best, ending[band][source]
+        total[band] = best
+        ending[band] = ending[band][source]
     chosen = [ending[known]]
     while previous[chosen[-1]] >= 0:
         chosen.append(previous[chosen[-1]])

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from mocaviewer.errors import InputError
 from mocaviewer.io.tiers.sources import Gathered, from_annotators
-from mocaviewer.team.agreement import TOLERANCE, Agreement, compare, pooled
+from mocaviewer.team.agreement import TOLERANCE, Agreement, compare
+from mocaviewer.team.estimates import write_agreement
 from mocaviewer.team.independence import doubts, independent
-from mocaviewer.team.intervals import write_agreement
 from mocaviewer.team.tiers import comparable, nothing_comparable
 
 
@@ -58,4 +58,4 @@ def write_datasets_agreement(path: Path, recordings: Sequence[Path]) -> None:
         found.append((measured.recording, measured.agreement))
     if not found:
         raise InputError("No recording has two annotations to compare.")
-    write_agreement(path, found, pooled([agreement for _, agreement in found]))
+    write_agreement(path, found)

@@ -34,7 +34,9 @@ Recordings for {name} to annotate: {count}
 3. Team > Task shows what is asked. Annotate each recording, and hand it in with Ctrl+Enter.
 4. Choose Team > Pack My Work to Send Back, and send the file that it makes.
 """
+# Where videos from outside the dataset go, among mocaviewer's own files.
 _ELSEWHERE = "videos"
+_TEXT_SUFFIXES = (".csv", ".tsv", ".trc", ".json", ".toml", ".bvh")
 _BIDS_ENDINGS = ("_motion.json", "_channels.tsv", "_channels.json")
 
 
@@ -79,7 +81,9 @@ def _assignment(folder: Path, annotator: str) -> tuple[Assignments, str, tuple[P
     if assignments is None:
         raise FileError(folder, "has no assignments; `mocaviewer team assign` makes them")
     people = list(assignments.recordings)
-    name = people[0] if len(people) == 1 and not annotator else team.checked_name(annotator, people)
+    name = team.checked_name(annotator, people)
+    if len(people) == 1 and not annotator:
+        name = people[0]
     if not assignments.recordings.get(name):
         raise InputError(f'nothing is assigned to "{name}"; the annotators are {", ".join(people)}')
     return assignments, name, assignments.recordings[name]
@@ -102,7 +106,9 @@ def _recording_files(recording: Path, name: str, root: Path, is_blind: bool, scr
     """The recording, its videos, how it is read and synchronized, and the person's own work so far."""
     rec = load(recording)
     members: Members = {_member(file, root): file for file in _files_of(recording)}
-    annotation = Annotation() if is_blind else rec.annotation
+    annotation = rec.annotation
+    if is_blind:
+        annotation = Annotation()
     setup = rec.setup
     if is_blind and rec.revision and rec.revision.index.cuts:
         bare = _without_cuts(rec, scratch)
@@ -121,8 +127,9 @@ def _recording_files(recording: Path, name: str, root: Path, is_blind: bool, scr
             cameras = tuple(_packed_camera(camera, recording, root, members) for camera in own.setup.cameras)
             own = replace(own, setup=replace(own.setup, cameras=cameras))
         members[_member(layout.work_path(recording, name), root)] = sidecar.encode_work(own, recording)
-    if submissions.path_of(recording, name).exists():
-        members[_member(submissions.path_of(recording, name), root)] = submissions.path_of(recording, name)
+    attempts = submissions.path_of(recording, name)
+    if attempts.exists():
+        members[_member(attempts, root)] = attempts
     return members
 
 
@@ -155,13 +162,17 @@ def _packed_camera(camera: Camera, recording: Path, root: Path, members: Members
         place = source
         if root not in source.parents:
             place = recording.parent / layout.FOLDER / _ELSEWHERE / recording.name / source.name
-        # A folder of numbered images is a camera too.
-        for each in sorted(source.rglob("*")) if source.is_dir() else [source]:
+        files = [source]
+        if source.is_dir():  # A folder of numbered images is a camera too.
+            files = sorted(source.rglob("*"))
+        for each in files:
             if each.is_file():
                 members[_member(place / each.relative_to(source), root)] = each
         return str(place)
 
-    keypoints = packed(camera.keypoints) if camera.keypoints else ""
+    keypoints = ""
+    if camera.keypoints:
+        keypoints = packed(camera.keypoints)
     tracks = tuple(replace(track, path=packed(track.path)) for track in camera.tracks)
     return replace(camera, path=packed(camera.path), keypoints=keypoints, tracks=tracks)
 
@@ -176,8 +187,8 @@ def _write_zip(draft: Path, members: Members, progress: Progress) -> None:
             progress(done / len(members))
             if isinstance(content, bytes):
                 archive.writestr(name, content, zipfile.ZIP_DEFLATED)
-            else:
-                # Videos and `.mat` files are compressed already.
-                is_text = content.suffix.lower() in (".csv", ".tsv", ".trc", ".json", ".toml", ".bvh")
-                archive.write(content, name, zipfile.ZIP_DEFLATED if is_text else zipfile.ZIP_STORED)
+            elif content.suffix.lower() in _TEXT_SUFFIXES:
+                archive.write(content, name, zipfile.ZIP_DEFLATED)
+            else:  # Videos and `.mat` files are compressed already.
+                archive.write(content, name, zipfile.ZIP_STORED)
     progress(1.0)

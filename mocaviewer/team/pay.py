@@ -11,8 +11,9 @@ from mocaviewer.io.project import Task
 from mocaviewer.model import Annotation
 from mocaviewer.model.tiers import size_of
 from mocaviewer.team.assignments import assignments_for
-from mocaviewer.team.status import Status, own_work, statuses
+from mocaviewer.team.status import Status, statuses
 from mocaviewer.team.task_rules import Rules, rules_for
+from mocaviewer.team.tiers import own_work
 
 
 class Payment(NamedTuple):
@@ -24,6 +25,14 @@ class Payment(NamedTuple):
     items: int
     amount: Decimal
     reasons: list[str]
+
+
+class Total(NamedTuple):
+    """One person's: how many of their `recordings` passed, and the sum."""
+
+    passed: int
+    recordings: int
+    amount: Decimal
 
 
 def payments_for(folder: Path, task_file: Path | None = None) -> list[Payment]:
@@ -61,19 +70,17 @@ def payment(status: Status, rules: Rules) -> Payment:
     return Payment(name, recording, status.state, items, amount, reasons)
 
 
-def totals(payments: Iterable[Payment]) -> dict[str, tuple[int, int, Decimal]]:
-    """By person: how many recordings passed, of how many, and the sum."""
+def totals(payments: Iterable[Payment]) -> dict[str, Total]:
+    """By person, in the order of their names."""
     by_person: dict[str, list[Payment]] = {}
     for each in payments:
         by_person.setdefault(each.annotator, []).append(each)
-    return {
-        name: (
-            sum(not each.reasons for each in own),
-            len(own),
-            sum((each.amount for each in own), Decimal(0)),
-        )
-        for name, own in sorted(by_person.items())
-    }
+    found = {}
+    for name, own in sorted(by_person.items()):
+        passed = sum(not each.reasons for each in own)
+        amount = sum((each.amount for each in own), Decimal(0))
+        found[name] = Total(passed, len(own), amount)
+    return found
 
 
 def write_payments(path: Path, payments: Sequence[Payment], folder: Path) -> None:
@@ -81,8 +88,12 @@ def write_payments(path: Path, payments: Sequence[Payment], folder: Path) -> Non
     header = ("annotator", "recording", "state", "items", "passed", "pay", "why_not")
     rows = []
     for each in sorted(payments):
-        recording = each.recording.relative_to(folder).as_posix() if folder.is_dir() else each.recording.name
-        passed = "no" if each.reasons else "yes"
+        recording = each.recording.name
+        if folder.is_dir():
+            recording = each.recording.relative_to(folder).as_posix()
+        passed = "yes"
+        if each.reasons:
+            passed = "no"
         rows.append(
             (each.annotator, recording, each.state, each.items, passed, each.amount, " ".join(each.reasons))
         )

@@ -1,8 +1,7 @@
 """Check an annotator's work against the rules of a task, and hand it in."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,10 +13,13 @@ from mocaviewer.io.project import Question, Task
 from mocaviewer.io.store import submissions
 from mocaviewer.io.text import parse_number
 from mocaviewer.model import Annotation, CutTier, Interval
+from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import accepted_boundaries, as_intervals, folded, size_of
-from mocaviewer.team.status import own_work, saved_digest
+from mocaviewer.team.status import saved_digest
+from mocaviewer.team.tiers import own_work
+from mocaviewer.wording import counted
 
-_YES_OR_NO = {True: ("yes", "y", "true"), False: ("no", "n", "false")}
+_SYNONYMS = (("yes", "y", "true"), ("no", "n", "false"))
 
 
 class Breach(NamedTuple):
@@ -54,39 +56,59 @@ class Rules:
     def label_faults(self, label: str) -> list[str]:
         task = self.task
         if not label.strip():
-            return ["has no label"] * bool(task.letters_only or task.max_words or task.vocabulary_only)
+            if task.letters_only or task.max_words or task.vocabulary_only:
+                return ["has no label"]
+            return []
         # Many scripts write vowels and accents as marks.
         plain = all(each.isspace() or unicodedata.category(each)[0] in "LM" for each in label)
         faults = []
         if task.letters_only and not plain:
             faults.append("may hold letters only")
         if 0 < task.max_words < len(label.split()):
-            faults.append(
-                "has more than 1 word" if task.max_words == 1 else f"has more than {task.max_words} words"
-            )
+            faults.append(f"has more than {counted(task.max_words, 'word')}")
         if task.vocabulary_only and label not in self.vocabulary:
             faults.append("is not in the vocabulary")
         return faults
 
-    def breaches(self, recording: Path, annotation: Annotation) -> list[Breach]:
-        """Instances, intervals and events all count, in every tier but a consensus."""
+    def breaches(self, recording: Path, annotation: Annotation, first_frame: int = 0) -> list[Breach]:
+        """Instances, intervals and events all count, in every tier but a consensus.
+
+        With the recording's `first_frame`, the messages give the numbers that the window shows.
+        """
         annotation = own_work(annotation)
-        count, least = sum(map(size_of, annotation.tiers)), max(1, self.minimum(recording))
-        found = [Breach(f"Too few annotations: {count} of at least {least}.")] * (count < least)
+        count = sum(map(size_of, annotation.tiers))
+        least = max(1, self.minimum(recording))
+        found = []
+        if count < least:
+            found.append(Breach(f"Too few annotations: {count} of at least {least}."))
         for tier in annotation.tiers:
-            items = as_intervals(tier)
-            first = {item.label: item for item in reversed(items)}
-            for label, uses in Counter(item.label for item in items).items():
-                if faults := self.label_faults(label):
-                    what = f'"{label}" {" and ".join(faults)}' if label.strip() else "No label"
-                    found.append(_breach(what, uses, tier.name, first[label]))
-            nameless = [item for item in items if not item.subject]
-            if self.task.require_subject and nameless and not isinstance(tier, CutTier):
-                found.append(_breach("No subject", len(nameless), tier.name, nameless[0]))
-            if not self.task.proposals and (proposed := accepted_boundaries(tier)):
-                first_proposed = Interval(min(proposed), min(proposed))
-                found.append(_breach("Accepted from a proposal", len(proposed), tier.name, first_proposed))
+            for fault, items in self._faults_in(tier):
+                where = f"at sample {first_frame + items[0].start + 1}"
+                if len(items) > 1:
+                    where += f" and {len(items) - 1:,} more"
+                found.append(Breach(f"{fault} ({where}).", tier.name, items[0]))
         return found
+
+    def _faults_in(self, tier: Tier) -> Iterator[tuple[str, list[Interval]]]:
+        """Each fault in words, with the items that have it."""
+        items = as_intervals(tier)
+        by_label: dict[str, list[Interval]] = {}
+        for item in items:
+            by_label.setdefault(item.label, []).append(item)
+        for label, labelled in by_label.items():
+            faults = self.label_faults(label)
+            if faults and label.strip():
+                yield f'"{label}" {" and ".join(faults)}', labelled
+            elif faults:
+                yield "No label", labelled
+        if self.task.require_subject and not isinstance(tier, CutTier):
+            nameless = [item for item in items if not item.subject]
+            if nameless:
+                yield "No subject", nameless
+        if not self.task.proposals:
+            proposed = [Interval(sample, sample) for sample in sorted(accepted_boundaries(tier))]
+            if proposed:
+                yield "Accepted from a proposal", proposed
 
     def problems(self, recording: Path, annotation: Annotation, answers: Mapping[str, str]) -> list[str]:
         """Which answer is wrong is not told, or a second attempt would need no second look."""
@@ -104,7 +126,8 @@ class Rules:
             raise InputError("handing in needs an annotator's name")
         if self.attempts_left(recording, annotator) == 0:
             raise InputError(f"{annotator} has no attempts left for {recording.stem}")
-        problems, now = self.problems(recording, annotation, answers), datetime.now().astimezone()
+        problems = self.problems(recording, annotation, answers)
+        now = datetime.now().astimezone()
         work = saved_digest(recording, annotator)
         attempt = submissions.Attempt(now.isoformat(timespec="seconds"), dict(answers), problems, work)
         submissions.record(recording, annotator, attempt)
@@ -112,17 +135,23 @@ class Rules:
 
     def attempts_left(self, recording: Path, annotator: str) -> int | None:
         """Only refused attempts count. None if there is no limit."""
+        if not self.task.max_attempts:
+            return None
         refused = sum(bool(attempt.problems) for attempt in submissions.attempts(recording, annotator))
-        return max(0, self.task.max_attempts - refused) if self.task.max_attempts else None
+        return max(0, self.task.max_attempts - refused)
 
     def verdict(self, recording: Path, annotator: str, annotation: Annotation) -> list[str]:
         """Why a submission fails: the work as it is saved now, with the answers last given."""
         attempts = submissions.attempts(recording, annotator)
-        if not attempts:
-            unasked = ["Not handed in, so the questions are unanswered."] * bool(self.questions(recording))
-            return [breach.message for breach in self.breaches(recording, annotation)] + unasked
-        out = ["No attempts are left."] * (self.attempts_left(recording, annotator) == 0)
-        return self.problems(recording, annotation, attempts[-1].answers) + out
+        if attempts:
+            problems = self.problems(recording, annotation, attempts[-1].answers)
+            if self.attempts_left(recording, annotator) == 0:
+                problems.append("No attempts are left.")
+        else:
+            problems = [breach.message for breach in self.breaches(recording, annotation)]
+            if self.questions(recording):
+                problems.append("Not handed in, so the questions are unanswered.")
+        return problems
 
 
 def rules_for(start: Path, file: Path | None = None) -> Rules | None:
@@ -132,7 +161,9 @@ def rules_for(start: Path, file: Path | None = None) -> Rules | None:
     """
     file = file or project.find(project.TASK, start)
     if file is None:
-        return Rules(Task()) if project.find(project.ASSIGNMENTS, start) else None
+        if project.find(project.ASSIGNMENTS, start):
+            return Rules(Task())
+        return None
     task = project.read_task(file)
     if not task.vocabulary_only:
         return Rules(task)
@@ -150,7 +181,7 @@ def is_accepted(question: Question, answer: str) -> bool:
     if question.between and number is not None and min(question.between) <= number <= max(question.between):
         return True
     for right in (_plain(str(each)) for each in question.answers):
-        same = next((words for words in _YES_OR_NO.values() if right in words), (right,))
+        same = next((words for words in _SYNONYMS if right in words), (right,))
         if given in same or (number is not None and number == parse_number(right)):
             return True
     return False
@@ -162,8 +193,3 @@ def _plain(answer: str) -> str:
 
 def _is_named(recording: Path, name: str) -> bool:
     return name.casefold() in (recording.stem.casefold(), recording.name.casefold())
-
-
-def _breach(what: str, uses: int, tier: str, first: Interval) -> Breach:
-    more = f" and {uses - 1:,} more" * (uses > 1)
-    return Breach(f"{what} (at sample {first.start + 1}{more}).", tier, first)

@@ -1,11 +1,44 @@
-"""Which of several annotations' tiers are about the same thing."""
+"""Which tiers are a person's own work, and which of several people's are about the same thing."""
 
-from collections.abc import Mapping
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
 
 from mocaviewer.errors import InputError
-from mocaviewer.model import INDEX_TIER, Annotation
+from mocaviewer.model import INDEX_TIER, Annotation, CutTier
 from mocaviewer.model.annotation import FILE_EVENTS, Tier
-from mocaviewer.model.tiers import filled_tiers
+from mocaviewer.model.tiers import as_intervals, filled_tiers
+
+CONSENSUS = "consensus"
+
+
+def consensus_name(tier: str) -> str:
+    """What the consensus on a tier is called."""
+    if tier == INDEX_TIER:
+        return CONSENSUS
+    return f"{CONSENSUS} on {tier}"
+
+
+def own_work(annotation: Annotation) -> Annotation:
+    """What a person has, less any consensus that they built from everyone's."""
+    for tier in annotation.tiers:
+        if tier.name == CONSENSUS or tier.name.startswith(f"{CONSENSUS} on "):
+            annotation = annotation.without_tier(tier.name)
+    return annotation
+
+
+def digest_of(tiers: Iterable[Tier]) -> str:
+    """Changes with what the tiers say, and with nothing else. Hand-ins store it, so it must stay as it is."""
+    said = []
+    for tier in sorted(tiers, key=lambda tier: tier.name):
+        cuts: tuple[int, ...] = ()
+        if isinstance(tier, CutTier):
+            cuts = tier.cuts
+        items = [
+            (each.start, each.stop, each.label, each.subject, each.left_out) for each in as_intervals(tier)
+        ]
+        said.append((tier.name, cuts, items))
+    return hashlib.sha256(json.dumps(said).encode()).hexdigest()[:16]
 
 
 def comparable(annotations: Mapping[str, Annotation]) -> dict[str, dict[str, Tier]]:
@@ -27,10 +60,11 @@ def comparable(annotations: Mapping[str, Annotation]) -> dict[str, dict[str, Tie
 
 
 def nothing_comparable(annotations: Mapping[str, Annotation], wanted: str | None) -> InputError:
-    held = (
-        f"{who} has {', '.join(tier.name for tier in filled_tiers(annotation)) or 'nothing annotated'}"
-        for who, annotation in annotations.items()
-    )
-    return InputError(
-        f"no two have {f'the tier {wanted}' if wanted else 'a tier in common'}: {'; '.join(held)}"
-    )
+    lacking = "a tier in common"
+    if wanted:
+        lacking = f"the tier {wanted}"
+    held = []
+    for who, annotation in annotations.items():
+        names = ", ".join(tier.name for tier in filled_tiers(annotation))
+        held.append(f"{who} has {names or 'nothing annotated'}")
+    return InputError(f"no two have {lacking}: {'; '.join(held)}")

@@ -12,7 +12,8 @@ from mocaviewer.model.tiers import filled_tiers
 
 def write_everyones(rec: Recording, path: Path, form: str | None = None) -> list[str]:
     """The shared tiers, and each annotator's as "TIER - NAME". Returns what was not carried over."""
-    names = team.annotators(rec.path) if rec.path else []
+    assert rec.path
+    names = team.annotators(rec.path)
     if not names:
         raise InputError(f"nobody has saved work on {rec.name} under a name")
     annotation = team.annotation_of(rec, team.SHARED)

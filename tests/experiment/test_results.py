@@ -5,7 +5,7 @@ from scipy import stats
 
 from mocaviewer.errors import InputError
 from mocaviewer.experiment import analyse, read_runs, report
-from mocaviewer.experiment.intervals import across, difference, share
+from mocaviewer.experiment.proportions import across, difference, share
 from tests.experiments import answer, made_up_pool, rightly, wrongly
 
 

@@ -1,6 +1,7 @@
 from hypothesis import given
 
-from mocaviewer.model import CutTier, Event, EventTier
+from mocaviewer.model import CutTier, Event, EventTier, IntervalTier
+from mocaviewer.model.tiers import as_intervals
 from mocaviewer.team.consensus import Consensus, choosing, followed
 from tests.teams import cut_lists, tier, tiers
 
@@ -52,3 +53,11 @@ def test_events_and_mixed_kinds():
     assert [d.kind for d in consensus.disputes] == ["label"]
     assert siding_with(consensus, 1).items == b.items
     assert not Consensus({"a": CutTier(cuts=(5, 50)), "b": tier((6, 49))}, 3).disputes
+
+
+def test_what_half_have_left_out_stays_left_out():
+    cuts = CutTier(cuts=(0, 100, 200, 300))
+    everyone = {"a": cuts.leaving_out([0]), "b": cuts.leaving_out([1]), "c": cuts.leaving_out([1])}
+    assert list(Consensus(everyone, 5).draft.kept_instances) == [0, 2]
+    intervals = {name: IntervalTier("t", items=as_intervals(each)) for name, each in everyone.items()}
+    assert list(Consensus(intervals, 5).draft.kept_instances) == [0, 2]

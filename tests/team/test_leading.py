@@ -19,7 +19,8 @@ from mocaviewer.io.project import Task
 from mocaviewer.model import Camera, CutTier
 from mocaviewer.team.agreement import compare, pooled
 from mocaviewer.team.assignments import assignments_for, share_out
-from mocaviewer.team.intervals import estimates
+from mocaviewer.team.estimates import estimates
+from mocaviewer.team.settling import settle
 from mocaviewer.team.task_rules import Rules
 from tests.exported_takes import export
 from tests.teams import annotate
@@ -96,6 +97,9 @@ def test_someone_who_leaves_keeps_what_they_handed_in(lab, cli):
     cli("team", "assign", lab, "second")
     after = assignments_for(lab).recordings
     assert (after["first"], done in after["second"], begun in after["second"]) == ((done,), False, True)
+    assert assignments_for(lab).people == ["second"]
+    cli("team", "assign", lab, "first", "second")
+    assert assignments_for(lab).people == ["first", "second"]
 
 
 def test_status_follows_the_work_and_shows_a_change_after_hand_in(lab, cli):
@@ -246,6 +250,31 @@ def test_a_datasets_consensus_leaves_only_the_disagreements(lab, cli):
     assert "Disagreements left: 1, in 1 recordings" in cli(*command, "--publish").out
     indexes = [rec.cuts.tolist() for rec in mv.load_dataset(lab).values()]
     assert indexes == [[100, 200], [], [5, 6], [10, 98]]
+
+
+def test_an_automatic_consensus_follows_the_annotators(lab):
+    take = lab / "day1/a.mat"
+    annotate(take, "first", [100, 200])
+    for second, state, held in (
+        ([102, 204], "agreed", (100, 200)),
+        ([96, 204], "agreed", (96, 200)),
+        ([96, 204, 300], "to decide", (96, 200)),
+    ):
+        annotate(take, "second", second)
+        assert settle(take, "lead").state == state
+        assert mv.load(take, annotator="lead").annotation.tier("consensus").cuts == held
+
+
+def test_a_consensus_that_a_person_has_edited_is_never_replaced(lab):
+    take = lab / "day1/a.mat"
+    annotate(take, "first", [100, 200])
+    annotate(take, "second", [102, 204])
+    settle(take, "lead")
+    rec = mv.load(take, annotator="lead")
+    mv.save(rec.with_tier(rec.annotation.tier("consensus").labelling({0: "reach"})))
+    result = settle(take, "lead", publish=True)
+    assert (result.state, result.is_published) == ("decided by hand", False)
+    assert mv.load(take, annotator="lead").annotation.tier("consensus").labels == ("reach",)
 
 
 def test_agree_says_what_came_from_proposals(lab, cli):

@@ -161,6 +161,22 @@ def test_the_lead_assigns_and_sees_everything_under_their_own_name(open_as, lab)
     assert [row.count("not started") for row in table_of(app)] == [2, 2, 2]
 
 
+def test_those_who_have_left_are_not_offered_again(open_as, lab):
+    offered = []
+
+    def accept(dialog):
+        offered.append(dialog.findChild(QPlainTextEdit).toPlainText())
+        dialog.accept()
+
+    annotate(lab / "b.mat", "first", [100, 200, 300])
+    main(["team", "hand-in", str(lab / "b.mat"), "--annotator", "first"])
+    main(["team", "assign", str(lab), "second"])
+    app = open_as("lead", lab)
+    app.on_dialog(accept)
+    app.run("assign")
+    assert (offered, assignments_for(lab).recordings["first"]) == (["second"], (lab / "b.mat",))
+
+
 def test_an_assignment_goes_out_comes_back_and_is_paid(open_as, lab, save_to, tmp_path, monkeypatch):
     lead = open_as("lead", lab)
     out = save_to("out.zip")

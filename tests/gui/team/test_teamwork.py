@@ -199,6 +199,7 @@ def test_stepping_through_disagreements_builds_the_index(new_window, take, name)
     assert app.session.recording.annotation.tier("consensus").cuts == (20, 140, 220, 320)
     app.press("Ctrl+Z")
     assert app.session.recording.annotation.tier("consensus").cuts == (20, 140, 220, 270, 320)
+    app.until(lambda: panel.status.text().startswith("2 disagreements, 1 decided"))
     app.press("1")
     app.answer_question("Publish")
     panel.publish.click()
@@ -260,3 +261,19 @@ def test_a_latin_1_name_opens_from_the_list_and_is_remembered(new_window, take):
     app.settle()
     assert (app.session.document.path, app.workspace.part(Browser).row(other).name) == (other, "thé")
     assert new_window(take.parent).session.document.path == other
+
+
+def test_disagreements_and_broken_rules_go_by_the_windows_numbers(new_window, take):
+    late = take.with_name("late.c3d")
+    mv.save(mv.crop(mv.load(take), 50, 399), late)
+    annotate(late, "first", [20, 120, 220])
+    annotate(late, "second", [20, 140, 220])
+    late.with_name(project.TASK).write_text("letters_only = true")
+    app = new_window(late)
+    become(app, "first")
+    app.press("Ctrl+Shift+A")
+    panel = app.workspace.panels.docks["Agreement"].widget()
+    app.until(lambda: panel.table.currentIndex().isValid())
+    assert (panel.disputes.index(0, 0).data(), panel.choices[1].text()) == ("171", "2  second: cut at 191")
+    app.run("hand_in")
+    assert "No label (at sample 71 and 1 more)" in app.banner("breach")

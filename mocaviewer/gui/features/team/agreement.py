@@ -14,7 +14,7 @@ from mocaviewer.gui.core.widgets import button, column, hint, label, menu_text, 
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team import identity
 from mocaviewer.gui.features.team.agreement_figures import Figures, Readings, readings
-from mocaviewer.gui.features.team.disputes import Disputes, in_words
+from mocaviewer.gui.features.team.disputes import COLUMNS, Disputes
 from mocaviewer.gui.features.team.others import Others
 from mocaviewer.gui.features.team.project import Project
 from mocaviewer.io.team import SHARED
@@ -22,52 +22,61 @@ from mocaviewer.io.tiers.sources import Rater
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import as_cuts
 from mocaviewer.progress import Progress
-from mocaviewer.team import consensus
 from mocaviewer.team.agreement import TOLERANCE, compare, in_samples
-from mocaviewer.team.consensus import Consensus
+from mocaviewer.team.consensus import Consensus, choosing
 from mocaviewer.team.independence import independent
-from mocaviewer.team.tiers import comparable
+from mocaviewer.team.tiers import CONSENSUS, comparable, consensus_name, own_work
 from mocaviewer.wording import counted
 
 _ALONE = "No two people have saved the same tier here. Each sets a name under Team > Annotate As."
 _MOST_CHOICES = 9
+# More characters of names than this do not fit on their button.
+_LONGEST_NAMES = 20
+# The plots show this much around a disagreement, and this much is selected each side of an instant.
 _CONTEXT_SECONDS = 6
+_MARGIN_SECONDS = 0.25
 
 
 class AgreementPanel(LazyPanel):
     """The consensus is a tier of the open document, so each choice is undoable, autosaved and saved."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._others, self._session = workspace.part(Others), workspace.session
+        self._others = workspace.part(Others)
+        self._session = workspace.session
         super().__init__(self._session.changed, self._others.changed, workspace.part(Project).changed)
-        self._workspace, self.disputes = workspace, Disputes()
+        self._workspace = workspace
         self._included: dict[str, bool] = {}
         self._repeats: list[str] = []
         self._compared: tuple[dict[str, Tier], float] | None = None
-        self._name = consensus.NAME
-        self.tier, self.people, self.figures = QComboBox(), QPushButton(), Figures()
+        self._name = CONSENSUS
+
+        self.tier = QComboBox()
+        self.people = QPushButton()
         self.people.setMenu(QMenu(self.people))
         self.tolerance = QDoubleSpinBox(decimals=2, maximum=60, singleStep=0.05, suffix=" s", value=TOLERANCE)
-        self.table, self.status, self._hint = plain_table(self.disputes), label(quiet=True, wrap=True), hint()
-        self.choices = [button("", partial(self.choose, k)) for k in range(_MOST_CHOICES)]
-        for widget in (self.tier, self.people, *self.choices):
-            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        for field, width in enumerate(("Sample", "Differs in")):
-            self.table.setColumnWidth(field, self.fontMetrics().horizontalAdvance(width) + 14)
-        options, self._body = QFormLayout(), QWidget()
+        options = QFormLayout()
         options.setSpacing(3)
-        for text, field_widget in (
-            ("Tier", self.tier),
-            ("Between", self.people),
-            ("Tolerance", self.tolerance),
-        ):
-            options.addRow(text, field_widget)
+        options.addRow("Tier", self.tier)
+        options.addRow("Between", self.people)
+        options.addRow("Tolerance", self.tolerance)
+
+        self.figures = Figures()
+        self.disputes = Disputes()
+        self.table = plain_table(self.disputes)
+        for position, heading in enumerate(COLUMNS[:-1]):
+            self.table.setColumnWidth(position, self.fontMetrics().horizontalAdvance(heading) + 14)
+        self.status = label(quiet=True, wrap=True)
+        self.choices = [button("", partial(self.choose, k)) for k in range(_MOST_CHOICES)]
         self.publish = button("Save the Consensus as the Index…", self._publish)
-        self.publish.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        for widget in (self.tier, self.people, *self.choices, self.publish):
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._body = QWidget()
         self._body.setLayout(
             column(self.figures, self.table, self.status, *self.choices, self.publish, spacing=3)
         )
+        self._hint = hint()
         self.setLayout(column(options, self._body, self._hint, margin=4))
+
         self.tier.activated.connect(self.refresh)
         self.tolerance.valueChanged.connect(self.refresh_soon)
         self.table.selectionModel().currentRowChanged.connect(self._go_to)
@@ -84,7 +93,7 @@ class AgreementPanel(LazyPanel):
             self._forget()
             return
         rec, tolerance = self._session.recording, self.tolerance.value()
-        self._name = consensus.name_for(self.tier.currentText())
+        self._name = consensus_name(self.tier.currentText())
         self._follow_consensus()
         if self._compared != (tiers, tolerance):
             self._compared = tiers, tolerance
@@ -97,22 +106,28 @@ class AgreementPanel(LazyPanel):
             self._workspace.jobs.run("Comparing", work, self._show, key="agreement")
 
     def step(self, direction: int) -> None:
-        rows, here = self.disputes.rows, self._workspace.playback.sample
+        """Go to the next disagreement, or with -1 to the one before; at first, from the playhead."""
+        rows = self.disputes.rows
         target = self.table.currentIndex().row() + direction
         if not self.table.currentIndex().isValid():
-            later = next((k for k, dispute in enumerate(rows) if dispute.extent[1] >= here), len(rows))
-            target = min(max(later - (direction < 0), 0), len(rows) - 1)
+            playhead = self._workspace.playback.sample
+            target = next((k for k, dispute in enumerate(rows) if dispute.extent[1] >= playhead), len(rows))
+            if direction < 0:
+                target -= 1
+            target = min(max(target, 0), len(rows) - 1)
         self.table.setFocus()
         if 0 <= target < len(rows):
             self.table.setCurrentIndex(self.disputes.index(target, 0))
+        elif rows and direction > 0:
+            self._workspace.say("That was the last disagreement.")
         elif rows:
-            self._workspace.say(f"That was the {'last' if direction > 0 else 'first'} disagreement.")
+            self._workspace.say("That was the first disagreement.")
 
     def choose(self, annotator: int) -> None:
         model, place = self.disputes, self.table.currentIndex().row()
         if model.consensus is None or place < 0 or annotator >= len(model.consensus.annotators):
             return
-        self._keep(consensus.choosing(model.tier or model.consensus.draft, model.rows[place], annotator))
+        self._keep(choosing(model.tier or model.consensus.draft, model.rows[place], annotator))
         model.decide(model.rows[place], annotator)
         self._follow_consensus()
         self.step(1)
@@ -139,25 +154,37 @@ class AgreementPanel(LazyPanel):
 
     def _chosen_tiers(self) -> dict[str, Tier]:
         """Offer what can be compared. The index takes part only if it must, or is asked to."""
+        everyone = {}
         document = self._session.current
-        everyone = {document.annotator or SHARED: document.recording.annotation} if document else {}
-        shared = comparable(
-            {who: consensus.without(each) for who, each in (everyone | self._others.annotations).items()}
-        )
+        if document:
+            everyone[document.annotator or SHARED] = document.recording.annotation
+        everyone |= self._others.annotations
+        shared = comparable({who: own_work(annotation) for who, annotation in everyone.items()})
         set_choices(self.tier, list(shared))
-        tiers, menu = dict(sorted(shared.get(self.tier.currentText(), {}).items())), self.people.menu()
-        wanted = {who for who in tiers if self._included.get(who, who != SHARED or len(tiers) < 3)}
+
+        tiers = dict(sorted(shared.get(self.tier.currentText(), {}).items()))
+        wanted = {}
+        for who, tier in tiers.items():
+            by_default = who != SHARED or len(tiers) <= 2
+            if self._included.get(who, by_default):
+                wanted[who] = tier
         raters = {who: Rater(who) for who in tiers} | {SHARED: Rater(shared=True)}
-        chosen_tiers, self._repeats = independent({w: t for w, t in tiers.items() if w in wanted}, raters)
+        chosen, self._repeats = independent(wanted, raters)
+        self._offer_people(list(tiers), list(chosen))
+        return chosen
+
+    def _offer_people(self, everyone: list[str], chosen: list[str]) -> None:
+        menu = self.people.menu()
         menu.clear()
-        for who in tiers:
+        for who in everyone:
             action = menu.addAction(menu_text(who))
             action.setCheckable(True)
-            action.setChecked(who in chosen_tiers)
+            action.setChecked(who in chosen)
             action.toggled.connect(partial(self._include, who))
-        names = ", ".join(chosen_tiers)
-        self.people.setText(menu_text(names) if len(names) <= 20 else counted(len(chosen_tiers), "annotator"))
-        return chosen_tiers
+        names = ", ".join(chosen)
+        if len(names) > _LONGEST_NAMES:
+            names = counted(len(chosen), "annotator")
+        self.people.setText(menu_text(names))
 
     def _include(self, who: str, included: bool) -> None:
         self._included[who] = included
@@ -169,47 +196,64 @@ class AgreementPanel(LazyPanel):
         self.disputes.show(None)
 
     def _show(self, result: tuple[Readings, Consensus]) -> None:
-        self.figures.show_readings(result[0])
-        self.disputes.show(result[1])
+        figures, consensus = result
+        self.figures.show_readings(figures)
+        self.disputes.show(consensus, self._session.recording.first_frame)
         self._follow_consensus()
         if self.table.hasFocus():
             self.step(1)
 
     def _follow_consensus(self) -> None:
-        model, place = self.disputes, self.table.currentIndex().row()
+        model = self.disputes
         held = self._session.recording.annotation.tier(self._name)
-        model.follow(held if model.consensus and type(held) is type(model.consensus.draft) else None)
-        total, decided = len(model.rows), model.decided
-        way = "A number key chooses." if place >= 0 else "G steps through them."
-        self.status.setText(
-            f"{counted(total, 'disagreement')}, {decided} decided. {way}"
-            if total
-            else "They agree everywhere."
-        )
-        names = model.consensus.annotators if model.consensus and place >= 0 else []
+        if model.consensus is None or type(held) is not type(model.consensus.draft):
+            held = None
+        model.follow(held)
+
+        place = self.table.currentIndex().row()
+        progress = f"{counted(len(model.rows), 'disagreement')}, {model.decided} decided."
+        if not model.rows:
+            self.status.setText("They agree everywhere.")
+        elif place < 0:
+            self.status.setText(f"{progress} G steps through them.")
+        else:
+            self.status.setText(f"{progress} A number key chooses.")
+        self._offer_choices(place)
+
+    def _offer_choices(self, place: int) -> None:
+        """A button for each annotator's version of the disagreement in this row."""
+        model = self.disputes
+        names = []
+        if model.consensus and place >= 0:
+            names = model.consensus.annotators
         for k, choice in enumerate(self.choices):
             choice.setVisible(k < len(names))
             if k < len(names):
-                text = f"{k + 1}  {names[k]}: {in_words(model.rows[place], model.rows[place].versions[k])}"
-                choice.setText(
-                    menu_text(
-                        self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 24)
-                    )
-                )
+                dispute = model.rows[place]
+                text = f"{k + 1}  {names[k]}: {model.in_words(dispute, dispute.versions[k])}"
+                fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 24)
+                choice.setText(menu_text(fitted))
                 choice.setToolTip(tooltip(text))
 
     def _go_to(self) -> None:
-        if (place := self.table.currentIndex().row()) >= 0:
-            first, last = self.disputes.rows[place].extent
-            margin, view = round(self._session.recording.rate / 4) * (first == last), self._workspace.view
-            end = self._session.recording.sample_count - 1
-            self._session.select_span(max(0, first - margin), min(end, last + margin))
-            context = max(_CONTEXT_SECONDS * self._session.recording.rate, 3 * (last - first))
-            length = max(min(view.length, context), 1.2 * (last - first))
-            if first < view.first or last > view.last or length < 0.9 * view.length:
-                view.show((first + last - length) / 2, (first + last + length) / 2)
-            self._workspace.playback.stop_at(first)
-            self._follow_consensus()
+        place = self.table.currentIndex().row()
+        if place < 0:
+            return
+        rec = self._session.recording
+        first, last = self.disputes.rows[place].extent
+        margin = 0
+        if first == last:
+            margin = round(_MARGIN_SECONDS * rec.rate)
+        self._session.select_span(max(0, first - margin), min(rec.sample_count - 1, last + margin))
+
+        # Zoom in as far as the context, and out until it fits. A view that is nearly right stays.
+        view = self._workspace.view
+        context = max(_CONTEXT_SECONDS * rec.rate, 3 * (last - first))
+        length = max(min(view.length, context), 1.2 * (last - first))
+        if first < view.first or last > view.last or length < 0.9 * view.length:
+            view.show((first + last - length) / 2, (first + last + length) / 2)
+        self._workspace.playback.stop_at(first)
+        self._follow_consensus()
 
     def _focus_table(self) -> None:
         self.table.setFocus()
@@ -222,14 +266,15 @@ class AgreementPanel(LazyPanel):
         model = self.disputes
         if model.consensus is None:
             return
-        tier, left = model.tier or model.consensus.draft, len(model.rows) - model.decided
-        detail = 'There the consensus is as the table says under "Follows".'
-        try:
-            identity.publish(
-                self._workspace,
-                as_cuts(tier),
-                f"{counted(left, 'disagreement')} not decided here. {detail}" * bool(left),
+        undecided = len(model.rows) - model.decided
+        caution = ""
+        if undecided:
+            caution = (
+                f"{counted(undecided, 'disagreement')} not decided here. "
+                'There the consensus is as the table says under "Follows".'
             )
+        try:
+            identity.publish(self._workspace, as_cuts(model.tier or model.consensus.draft), caution)
         except MocaviewerError as error:
             self._workspace.report(error)
 

@@ -6,12 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mocaviewer.gui.core.widgets import label, tooltip
-from mocaviewer.team.agreement import Agreement
+from mocaviewer.team.agreement import MEASURE_TITLES, Agreement
 
 Readings = dict[str, tuple[str, list[str]]]
 """By measure, its value and a line for each pair. The measure that fits the tier comes first."""
 
-_TITLES = {"f1": "Boundary F1", "overlap": "Overlap", "segment_kappa": "Segment kappa"}
 _MEANINGS = {
     "Boundary F1": "The share of boundaries that have a partner within the tolerance.",
     "Offset": "The mean distance between matched boundaries.",
@@ -56,11 +55,11 @@ def readings(agreement: Agreement) -> Readings:
     """What the table shows. There is no kappa without labels."""
     pairs = {f"{a} and {b}": pair for (a, b), pair in agreement.pairs.items()}
     found: Readings = {}
-    for measure in sorted(_TITLES, key=lambda measure: measure != agreement.measure):
+    for measure in sorted(MEASURE_TITLES, key=lambda measure: measure != agreement.measure):
         if getattr(agreement, measure) is not None:
             by_pair = {names: getattr(pair, measure) for names, pair in pairs.items()}
             details = [f"{names}: {value:.2f}" for names, value in by_pair.items() if value is not None]
-            found[_TITLES[measure]] = f"{getattr(agreement, measure):.2f}", details
+            found[MEASURE_TITLES[measure]] = f"{getattr(agreement, measure):.2f}", details
     offsets = {names: pair.offsets * 1000 for names, pair in pairs.items() if len(pair.offsets)}
     if offsets:
         apart = fmean(abs(each).mean() for each in offsets.values())
@@ -77,5 +76,8 @@ def readings(agreement: Agreement) -> Readings:
             [f"{name}: {share:.0%}" for name, share in shares.items()],
         )
         by_hand = [pair.f1_by_hand for pair in pairs.values() if pair.f1_by_hand is not None]
-        found["F1 by hand"] = f"{fmean(by_hand):.2f}" if by_hand else "none placed", []
+        if by_hand:
+            found["F1 by hand"] = f"{fmean(by_hand):.2f}", []
+        else:
+            found["F1 by hand"] = "none placed", []
     return found

@@ -11,74 +11,101 @@ from mocaviewer.model import Interval
 from mocaviewer.model.annotation import Tier
 from mocaviewer.team.consensus import Consensus, Dispute, followed
 
-_COLUMNS = ("Sample", "Differs in", "Follows")
+COLUMNS = ("Sample", "Differs in", "Follows")
+_SAMPLE, _KIND, _FOLLOWS = range(len(COLUMNS))
 _KINDS = {"missing": "presence", "timing": "timing", "label": "label"}
 _ROOT = QModelIndex()
+_TEXT = Qt.ItemDataRole.DisplayRole
+_COLOUR = Qt.ItemDataRole.ForegroundRole
 
 
 class Disputes(QAbstractTableModel):
-    """`tier` is the consensus as it stands. `chosen` holds the annotator sided with, by dispute."""
+    """`tier` is the consensus as it stands, or None while that is still the draft."""
 
     def __init__(self) -> None:
         super().__init__()
         self.consensus: Consensus | None = None
         self.rows: list[Dispute] = []
         self.tier: Tier | None = None
-        self.chosen: dict[Dispute, int] = {}
-        self.decided = 0
+        self._listed: set[Dispute] = set()
+        self._first_frame = 0
+        # The annotator who was sided with in each dispute.
+        self._chosen: dict[Dispute, int] = {}
 
-    def show(self, consensus: Consensus | None) -> None:
+    @property
+    def decided(self) -> int:
+        return sum(self._is_decided(dispute) for dispute in self._chosen if dispute in self._listed)
+
+    def show(self, consensus: Consensus | None, first_frame: int = 0) -> None:
+        """With the recording's `first_frame`, samples are numbered as elsewhere in the window."""
         self.beginResetModel()
-        self.consensus, self.rows = consensus, consensus.disputes if consensus else []
-        self.decided = sum(dispute in self.chosen for dispute in self.rows) if self.chosen else 0
+        self.consensus = consensus
+        self._first_frame = first_frame
+        self.rows = []
+        if consensus:
+            self.rows = consensus.disputes
+        self._listed = set(self.rows)
         self.endResetModel()
 
     def decide(self, dispute: Dispute, annotator: int) -> None:
-        self.decided += dispute not in self.chosen
-        self.chosen[dispute] = annotator
+        self._chosen[dispute] = annotator
 
     def follow(self, tier: Tier | None) -> None:
         self.tier = tier
         if self.rows:
-            self.dataChanged.emit(self.index(0, 2), self.index(len(self.rows) - 1, 2))
+            self.dataChanged.emit(self.index(0, _FOLLOWS), self.index(len(self.rows) - 1, _FOLLOWS))
+
+    def in_words(self, dispute: Dispute, version: Interval | None) -> str:
+        """One annotator's version."""
+        if version is None:
+            return f"no {dispute.about}"
+        if dispute.about == "label":
+            return version.label or "no label"
+        when = self._number(version.start)
+        if dispute.about == "cut":
+            return f"cut at {when}"
+        if dispute.about == "interval":
+            when += f"–{self._number(version.stop)}"
+        # What differs comes first, since a button may cut the rest off.
+        parts = [when, version.label, version.subject]
+        if dispute.kind == "label":
+            parts = [version.label, version.subject, when]
+        return " · ".join(filter(None, parts))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(_COLUMNS)
+        return len(COLUMNS)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        return _COLUMNS[section] if role == 0 and orientation == Qt.Orientation.Horizontal else None
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if role == _TEXT and orientation == Qt.Orientation.Horizontal:
+            return COLUMNS[section]
+        return None
 
-    def data(self, index: Index, role: int = 0) -> Any:
-        if role not in (0, 9) or self.consensus is None:  # display and foreground
+    def data(self, index: Index, role: int = _TEXT) -> Any:
+        if self.consensus is None:
             return None
-        dispute, field = self.rows[index.row()], index.column()
-        if field < 2:
-            return None if role else (str(dispute.extent[0] + 1), _KINDS[dispute.kind])[field]
+        dispute = self.rows[index.row()]
+        if role == _COLOUR and index.column() == _FOLLOWS and not self._is_decided(dispute):
+            return QColor(theme.colours.quiet)
+        if role != _TEXT:
+            return None
+        if index.column() == _SAMPLE:
+            return self._number(dispute.extent[0])
+        if index.column() == _KIND:
+            return _KINDS[dispute.kind]
         holders = followed(self.tier or self.consensus.draft, dispute)
-        # An undone choice loses its tick.
-        ticked = self.tier is not None and self.chosen.get(dispute) in holders
-        if role:
-            return None if ticked else QColor(theme.colours.quiet)
-        return "✓ " * ticked + (", ".join(self.consensus.annotators[k] for k in holders) or "neither")
+        names = ", ".join(self.consensus.annotators[k] for k in holders) or "neither"
+        if self._is_decided(dispute):
+            return f"✓ {names}"
+        return names
 
+    def _is_decided(self, dispute: Dispute) -> bool:
+        """A choice that was undone no longer counts."""
+        if self.tier is None or dispute not in self._chosen:
+            return False
+        return self._chosen[dispute] in followed(self.tier, dispute)
 
-def in_words(dispute: Dispute, version: Interval | None) -> str:
-    if version is None:
-        return f"no {dispute.about}"
-    if dispute.about == "cut":
-        return f"cut at {version.start + 1}"
-    if dispute.about == "label":
-        return version.label or "no label"
-    when = (
-        f"{version.start + 1}–{version.stop + 1}" if dispute.about == "interval" else str(version.start + 1)
-    )
-    # What differs comes first, since a button may cut the rest off.
-    parts = (
-        (version.label, version.subject, when)
-        if dispute.kind == "label"
-        else (when, version.label, version.subject)
-    )
-    return " · ".join(filter(None, parts))
+    def _number(self, sample: int) -> str:
+        return str(self._first_frame + sample + 1)

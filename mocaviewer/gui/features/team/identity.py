@@ -25,17 +25,22 @@ def choose(workspace: Workspace) -> None:
     session = workspace.session
     known = team.everyone(entry.path for entry in session.entries)
     project = workspace.part(Project)
-    assigned = list(project.assignments.recordings) if project.assignments else []
+    assigned = []
+    if project.assignments:
+        assigned = list(project.assignments.recordings)
     known = list(dict.fromkeys([*assigned, *known]))
-    # A packed assignment is for one person.
-    name = dialogs.text_choice(known, assigned[0] if len(assigned) == 1 else session.annotator)
+    offered = session.annotator
+    if len(assigned) == 1:  # A packed assignment is for one person.
+        offered = assigned[0]
+    name = dialogs.text_choice(known, offered)
     blind = QCheckBox("Hide the index and everyone else's work")
     blind.setChecked(bool(settings().value("blind", False, type=bool)))
     fields: dict[str, QWidget] = {"Name": name}
     if project.must_be_blind:
         about = _ABOUT_BLIND_TASK
     else:
-        about, fields["Work blind"] = _ABOUT, blind
+        about = _ABOUT
+        fields["Work blind"] = blind
     if dialogs.form(workspace.window, "Annotate As", fields, about):
         annotate_as(workspace, team.checked_name(name.currentText(), known), blind=blind.isChecked())
     elif project.show_withheld:
@@ -44,7 +49,9 @@ def choose(workspace: Workspace) -> None:
 
 def annotate_as(workspace: Workspace, name: str, *, blind: bool) -> None:
     """Unsaved edits stay open under the name that made them, and closing the window asks about them."""
-    session, document, sample = workspace.session, workspace.session.current, workspace.playback.sample
+    session = workspace.session
+    document = session.current
+    sample = workspace.playback.sample
     workspace.catch_up()
     settings().setValue("annotator", name)
     settings().setValue("blind", blind)

@@ -4,28 +4,33 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSpinBox, QWidget
 
-from mocaviewer.errors import FileError, InputError
+from mocaviewer.errors import InputError
 from mocaviewer.gui.core import dialogs, exporting, saving
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team import progress
 from mocaviewer.gui.features.team.project import Project
 from mocaviewer.io import team
-from mocaviewer.progress import Progress
 from mocaviewer.team import packing, pay
 from mocaviewer.team.assignments import OVERLAP, Assignments, assign
-from mocaviewer.team.collecting import Collected, collect
+from mocaviewer.team.collecting import collect
 from mocaviewer.team.measuring import write_datasets_agreement
 from mocaviewer.team.status import not_handed_in
 from mocaviewer.team.together import write_everyones
-from mocaviewer.wording import counted
+from mocaviewer.wording import counted, first_few
 
 _ZIP = "Zip file (*.zip)"
 
 
 def assign_recordings(workspace: Workspace) -> None:
     project = workspace.part(Project)
-    known = team.everyone(entry.path for entry in workspace.session.entries)
-    names = QPlainTextEdit("\n".join(project.assignments.recordings if project.assignments else known))
+    if project.assignments:
+        folder = project.assignments.folder
+        known = project.assignments.people
+    else:
+        folder = project.folder
+        known = team.everyone(entry.path for entry in workspace.session.entries)
+    names = QPlainTextEdit()
+    names.setPlainText("\n".join(known))
     names.setTabChangesFocus(True)
     names.setFixedHeight(7 * names.fontMetrics().height())
     overlap = QSpinBox(maximum=100, singleStep=10, suffix="% of the recordings", value=round(100 * OVERLAP))
@@ -34,7 +39,6 @@ def assign_recordings(workspace: Workspace) -> None:
     if not dialogs.form(workspace.window, "Assign Recordings", fields, about):
         return
     people, share = names.toPlainText().splitlines(), overlap.value() / 100
-    folder = project.assignments.folder if project.assignments else project.folder
     workspace.jobs.wait("Assigning", lambda _: assign(folder, people, share))
     project.read_assignments()
     progress.show(workspace)
@@ -43,7 +47,7 @@ def assign_recordings(workspace: Workspace) -> None:
 def pack_assignment(workspace: Workspace) -> None:
     assignments = _assignments(workspace)
     person = QComboBox()
-    person.addItems(list(assignments.recordings))
+    person.addItems(assignments.people)
     about = "The file holds their recordings and videos, the vocabulary, and the task without its answers."
     if not dialogs.form(workspace.window, "Pack an Assignment", {"For": person}, about):
         return
@@ -77,20 +81,9 @@ def collect_work(workspace: Workspace) -> None:
     files = dialogs.choose_files(workspace.window, "Collect Work", _ZIP)
     if not files:
         return
-    problems: list[str] = []
-
-    def work(report: Progress) -> list[Collected]:
-        collected = []
-        for done, file in enumerate(files):
-            report(done / len(files))
-            try:
-                collected.append(collect(file, assignments))
-                problems.extend(collected[-1].problems)
-            except FileError as error:
-                problems.append(str(error))
-        return collected
-
-    collected = workspace.jobs.wait("Collecting", work)
+    collected, problems = workspace.jobs.wait(
+        "Collecting", lambda report: collect(files, assignments, progress=report)
+    )
     for path in {path for each in collected for path in each.recordings}:
         workspace.session.saved.emit(path)
     progress.show(workspace)
@@ -99,7 +92,7 @@ def collect_work(workspace: Workspace) -> None:
     )
     workspace.say(f"Collected {taken or 'nothing'}.")
     if problems:
-        workspace.notices.post("collect", " ".join(problems[:5]), warning=True)
+        workspace.notices.post("collect", first_few(problems), warning=True)
 
 
 def save_agreement(workspace: Workspace) -> None:

@@ -35,16 +35,22 @@ class Others(QObject):
         document = self._session.current
         if document is None or self._session.blind:
             return
-        rec, own, known = document.recording, document.annotator, self._read
+        rec = document.recording
+        known = self._read
 
         def work(progress: Progress) -> tuple[Read, list[str]]:
-            found, faults = {}, []
-            for name in [team.SHARED] * bool(own) + team.annotators(document.path):
+            names = [name for name in team.annotators(document.path) if name != document.annotator]
+            if document.annotator:
+                names.insert(0, team.SHARED)
+            found = {}
+            faults = []
+            for name in names:
                 try:
-                    if name != own:
-                        stamp = team.stamp(document.path, name)
-                        unchanged = name in known and known[name][0] == stamp
-                        found[name] = known[name] if unchanged else (stamp, team.annotation_of(rec, name))
+                    stamp = team.stamp(document.path, name)
+                    if name in known and known[name][0] == stamp:
+                        found[name] = known[name]
+                    else:
+                        found[name] = stamp, team.annotation_of(rec, name)
                 except (MocaviewerError, OSError) as error:
                     faults.append(str(error))
             return found, faults
@@ -52,7 +58,10 @@ class Others(QObject):
         self._workspace.jobs.run("", work, self._take, key=_JOB)
 
     def show(self) -> None:
-        self._session.show_others(self.annotations if self._workspace.switches.is_on(SHOW_OTHERS) else {})
+        if self._workspace.switches.is_on(SHOW_OTHERS):
+            self._session.show_others(self.annotations)
+        else:
+            self._session.show_others({})
 
     def _restart(self) -> None:
         self._workspace.jobs.cancel(_JOB)

@@ -49,7 +49,9 @@ class ProgressPanel(LazyPanel):
         session = self._workspace.session
         paths = [entry.path for entry in session.entries]
         assignments = self._project.assignments
-        only = session.annotator if session.blind else None
+        only = None
+        if session.blind:
+            only = session.annotator
 
         def look(progress: Progress) -> list[Status]:
             found = []
@@ -72,14 +74,16 @@ class ProgressPanel(LazyPanel):
         people = sorted({each.annotator for each in found})
         self.recordings = list(dict.fromkeys(each.recording for each in found))
         # Those that need a decision come first.
-        self.recordings.sort(key=lambda path: path not in self._undecided())
+        undecided = {path for path, each in self.settlements.items() if each.state == "to decide"}
+        self.recordings.sort(key=lambda path: path not in undecided)
         by_place = {(each.recording, each.annotator): each for each in found}
         has_consensus = bool(self.settlements) and not self._workspace.session.blind
 
         self.model.clear()
-        self.model.setHorizontalHeaderLabels(
-            ["Recording", *(["Consensus"] if has_consensus else []), *people]
-        )
+        headings = ["Recording"]
+        if has_consensus:
+            headings.append("Consensus")
+        self.model.setHorizontalHeaderLabels(headings + people)
         for path in self.recordings:
             cells = [QStandardItem(readable(path.stem))]
             if has_consensus:
@@ -100,9 +104,6 @@ class ProgressPanel(LazyPanel):
                 line += f", {changed} changed since"
             lines.append(line)
         self.summary.setText("\n".join(lines) or _NOBODY)
-
-    def _undecided(self) -> set[Path]:
-        return {path for path, each in self.settlements.items() if each.state == "to decide"}
 
 
 def show(workspace: Workspace) -> ProgressPanel:
@@ -153,7 +154,9 @@ def settle_dataset(workspace: Workspace) -> None:
 def _cell(status: Status | None) -> QStandardItem:
     if status is None:
         return QStandardItem()
-    cell = QStandardItem(status.state if status.is_assigned else f"{status.state}, not assigned")
+    cell = QStandardItem(status.state)
+    if not status.is_assigned:
+        cell.setText(f"{status.state}, not assigned")
     tiers = ", ".join(f"{name} {count}" for name, count in status.tiers.items())
     cell.setToolTip(tooltip(status.problem or tiers))
     return cell
@@ -164,4 +167,6 @@ def _in_words(settlement: Settlement | None) -> str:
         return ""
     if settlement.state == "to decide":
         return f"{settlement.disagreements} to decide"
-    return f"{settlement.state}, published" if settlement.is_published else settlement.state
+    if settlement.is_published:
+        return f"{settlement.state}, published"
+    return settlement.state

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from mocaviewer.editing.document import Document
 from mocaviewer.errors import FileError
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.settings import settings
@@ -13,6 +14,7 @@ from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io import project
 from mocaviewer.team.assignments import Assignments, assignments_for
 from mocaviewer.team.task_rules import Breach, Rules, rules_for
+from mocaviewer.wording import counted
 
 
 class Project(QObject):
@@ -53,7 +55,9 @@ class Project(QObject):
     def folder(self) -> Path:
         """Where a new vocabulary goes."""
         root = self._session.root or Path.home()
-        return root if root.is_dir() else root.parent
+        if root.is_dir():
+            return root
+        return root.parent
 
     @property
     def label_rules(self) -> str:
@@ -62,34 +66,39 @@ class Project(QObject):
         task = self.rules.task
         limits = {
             "letters only": task.letters_only,
-            f"at most {task.max_words} word{'s' * (task.max_words > 1)}": task.max_words,
+            f"at most {counted(task.max_words, 'word')}": task.max_words,
             "from the vocabulary": task.vocabulary_only,
             "with a subject": task.require_subject,
         }
         asked = ", ".join(limit for limit, applies in limits.items() if applies)
-        return f"The task's labels: {asked}." if asked else ""
+        if not asked:
+            return ""
+        return f"The task's labels: {asked}."
 
     def remark_on(self, label: str) -> None:
         """A label that breaks a rule is kept, so that no typing is lost, but it is pointed out at once."""
         self._workspace.notices.dismiss("label")
-        if faults := label and self.rules and self.rules.label_faults(label):
+        if not label or self.rules is None:
+            return
+        faults = self.rules.label_faults(label)
+        if faults:
             self._workspace.notices.post(
                 "label", f'"{label}" {" and ".join(faults)}. F2 changes it.', warning=True
             )
 
     def read_vocabulary(self) -> None:
         """Labels that are not in the file follow those that are, as they are met."""
-        session, self._vocabulary_fault = self._session, ""
+        session = self._session
+        self._vocabulary_fault = ""
         self.vocabulary_file = project.find(project.VOCABULARY, self.folder)
         session.vocabulary = {}
         session.coding = project.Coding()
+        if self.vocabulary_file is None:
+            return
         try:
-            for label, colour in (
-                project.read_vocabulary(self.vocabulary_file) if self.vocabulary_file else {}
-            ).items():
+            for label, colour in project.read_vocabulary(self.vocabulary_file).items():
                 session.vocabulary[label] = colour or session.label_colour(label)
-            if self.vocabulary_file:
-                session.coding = project.read_coding(self.vocabulary_file)
+            session.coding = project.read_coding(self.vocabulary_file)
         except FileError as error:
             self._vocabulary_fault = str(error)
 
@@ -98,10 +107,13 @@ class Project(QObject):
         session = self._session
         self.assignments, self._assignments_fault = None, ""
         try:
-            self.assignments = assignments_for(self.folder) if session.root else None
+            if session.root:
+                self.assignments = assignments_for(self.folder)
         except FileError as error:
             self._assignments_fault = str(error)
-        own = self.assignments.of(session.annotator) if self.assignments else None
+        own = None
+        if self.assignments:
+            own = self.assignments.of(session.annotator)
         listed = {entry.path for entry in session.entries}
         session.assigned = None
         if own and listed.intersection(own) and not self._is_lead():
@@ -119,7 +131,10 @@ class Project(QObject):
 
     def read_task(self) -> None:
         workspace, session = self._workspace, self._session
-        self._read_rules(session.current.path if session.current else self._requested)
+        if session.current:
+            self._read_rules(session.current.path)
+        else:
+            self._read_rules(self._requested)
         session.blind = self._is_blind()
         session.label_rules = self.label_rules
         faults = {
@@ -172,7 +187,7 @@ class Project(QObject):
         notices, document = self._workspace.notices, self._session.current
         if document is None or self.rules is None or not {"breach", "label"} & set(notices.shown):
             return
-        breaches = self.rules.breaches(document.path, document.recording.annotation)
+        breaches = breaches_in(document, self.rules)
         if not any(breach.item for breach in breaches):
             notices.dismiss("label")
         if not breaches:
@@ -225,3 +240,8 @@ class Project(QObject):
             self._overseen = self._session.root
         if show:
             show()
+
+
+def breaches_in(document: Document, rules: Rules) -> list[Breach]:
+    rec = document.recording
+    return rules.breaches(document.path, rec.annotation, rec.first_frame)

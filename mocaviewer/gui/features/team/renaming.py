@@ -21,17 +21,19 @@ def rename(workspace: Workspace) -> None:
         if not dialogs.ask(workspace.window, question, "", ["Save All"]) or not save_all(workspace):
             return
     labels = list(session.vocabulary)
-    old = dialogs.text_choice(labels, selected.label if selected else next(iter(labels), ""))
-    new, everyone = dialogs.text_choice(labels), QCheckBox("Also in every other annotator's files")
+    offered = next(iter(labels), "")
+    if selected:
+        offered = selected.label
+    old = dialogs.text_choice(labels, offered)
+    new = dialogs.text_choice(labels)
+    everyone = QCheckBox("Also in every other annotator's files")
     everyone.setEnabled(not session.blind)
     fields: dict[str, QWidget] = {"Label": old, "New name": new, "": everyone}
-    whose = f"{session.annotator}'s files" if session.annotator else "the shared annotation"
-    if dialogs.form(
-        workspace.window,
-        "Rename a Label Everywhere",
-        fields,
-        f"In {whose}, for every recording of the dataset.",
-    ):
+    whose = "the shared annotation"
+    if session.annotator:
+        whose = f"{session.annotator}'s files"
+    about = f"In {whose}, for every recording of the dataset."
+    if dialogs.form(workspace.window, "Rename a Label Everywhere", fields, about):
         rename_everywhere(
             workspace, old.currentText(), new.currentText().strip(), everyone=everyone.isChecked()
         )

@@ -11,7 +11,7 @@ from mocaviewer.gui.core.reviewer import NO_PROPOSALS
 from mocaviewer.gui.core.widgets import button, column, hint, label
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.team import identity
-from mocaviewer.gui.features.team.project import Project
+from mocaviewer.gui.features.team.project import Project, breaches_in
 from mocaviewer.io import project
 from mocaviewer.progress import Progress
 from mocaviewer.team.status import State, state_of
@@ -52,11 +52,13 @@ class TaskPanel(LazyPanel):
 
     def refresh(self) -> None:
         rules, document = self._project.rules, self._workspace.session.current
-        for widget in (*self._parts, self._hint):
-            widget.setVisible((rules is None) == (widget is self._hint))
+        self._hint.setVisible(rules is None)
+        for widget in self._parts:
+            widget.setVisible(rules is not None)
         if rules is None or document is None:
             return
-        path, annotation = document.path, document.recording.annotation
+        path = document.path
+        rec = document.recording
         paragraphs = [rules.task.instructions.strip(), self._project.label_rules]
         if not self._workspace.session.may_propose:
             paragraphs.append(NO_PROPOSALS)
@@ -78,7 +80,7 @@ class TaskPanel(LazyPanel):
                 state = "unreadable"
             if state == "handed in" and is_modified:
                 state = "changed since hand-in"
-            return rules.breaches(path, annotation), state
+            return rules.breaches(path, rec.annotation, rec.first_frame), state
 
         self._workspace.jobs.run("", check, self._show, key="task")
 
@@ -86,7 +88,9 @@ class TaskPanel(LazyPanel):
         """Each label after its key."""
         keys = self._workspace.session.label_keys
         lines = [f"{keys.get(name, '–')}\t{name}" for name in self._workspace.session.vocabulary]
-        return "\n".join(["Labels and their keys:", *lines]) if lines else ""
+        if not lines:
+            return ""
+        return "\n".join(["Labels and their keys:", *lines])
 
     def _show(self, result: tuple[list[Breach], State]) -> None:
         self._breaches, state = result
@@ -122,7 +126,8 @@ def hand_in(workspace: Workspace) -> None:
         return
     workspace.catch_up()
     path, name, annotation = document.path, document.annotator, document.recording.annotation
-    if breaches := rules.breaches(path, annotation):
+    breaches = breaches_in(document, rules)
+    if breaches:
         show(workspace)
         workspace.part(Project).post_breach(breaches[0])
         return
@@ -130,21 +135,28 @@ def hand_in(workspace: Workspace) -> None:
     if left == 0:
         raise InputError(f"{name} has no attempts left for {path.stem}.")
     fields = {question.text: QLineEdit() for question in rules.questions(path)}
-    if fields and not _ask(
-        workspace, fields, "" if left is None else f"You have {counted(left, 'attempt')}."
-    ):
+    if fields and not _ask(workspace, fields, left):
         return
     answers = {question: field.text().strip() for question, field in fields.items()}
     if document.modified and not saving.write(workspace, document):
         return
     problems = workspace.jobs.wait("Handing in", lambda _: rules.hand_in(path, name, annotation, answers))
-    text = f"Not accepted. {problems[0]}" if problems else f"{path.stem}: {rules.acceptance(path)}"
-    workspace.notices.post("task", text, warning=bool(problems))
+    if problems:
+        workspace.notices.post("task", f"Not accepted. {problems[0]}", warning=True)
+    else:
+        workspace.notices.post("task", f"{path.stem}: {rules.acceptance(path)}")
     workspace.session.saved.emit(path)
 
 
-def _ask(workspace: Workspace, fields: dict[str, QLineEdit], explanation: str) -> bool:
+def _ask(workspace: Workspace, fields: dict[str, QLineEdit], attempts_left: int | None) -> bool:
+    layout = column()
+    for question, field in fields.items():
+        layout.addWidget(label(question, wrap=True))
+        layout.addWidget(field)
     page = QWidget()
-    page.setLayout(column(*(w for text, field in fields.items() for w in (label(text, wrap=True), field))))
+    page.setLayout(layout)
     page.setFocusProxy(next(iter(fields.values())))
+    explanation = ""
+    if attempts_left is not None:
+        explanation = f"You have {counted(attempts_left, 'attempt')}."
     return dialogs.form(workspace.window, "Hand In", {"": page}, explanation)

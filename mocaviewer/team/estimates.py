@@ -2,23 +2,34 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from mocaviewer.analysis.confidence import NO_INTERVAL, student_interval, wilson_interval
 from mocaviewer.io import text
 from mocaviewer.model import Floats
-from mocaviewer.team.agreement import Agreement, Pair
+from mocaviewer.team.agreement import Agreement, Pair, pooled
 from mocaviewer.team.segment_kappa import Tallies, modified_kappa
 
 FEWEST_RECORDINGS = 8
 """From this many on, whole recordings are resampled, since their boundaries are not independent."""
 
 _RESAMPLES = 1000
-_Z = 1.959964
-_NO_INTERVAL = (float("nan"), float("nan"))
+_HEADER = (
+    "recording",
+    "a",
+    "b",
+    "measure",
+    "value",
+    "low",
+    "high",
+    "count",
+    "units",
+    "accepted_a",
+    "accepted_b",
+)
 
 
 class Estimate(NamedTuple):
@@ -45,7 +56,7 @@ def estimates(parts: Sequence[Pair], whole: Pair) -> list[Estimate]:
             "f1": _f1_interval(len(whole.offsets), unmatched),
             "overlap": _overlap_interval(whole, random),
             "segment_kappa": _kappa_interval(whole.tallies, random),
-            "offset": _mean_interval(whole.offsets),
+            "offset": student_interval(whole.offsets),
         }
         counts = {
             "f1": (len(whole.offsets) + unmatched, "boundaries"),
@@ -77,27 +88,16 @@ def pooled_estimates(
     return found
 
 
-def write_agreement(path: Path, by_recording: Sequence[tuple[str, Agreement]], total: Agreement) -> None:
+def write_agreement(path: Path, by_recording: Sequence[tuple[str, Agreement]]) -> None:
     """A row per recording, pair and measure. The rows of several recordings pooled have no recording."""
-    header = (
-        "recording",
-        "a",
-        "b",
-        "measure",
-        "value",
-        "low",
-        "high",
-        "count",
-        "units",
-        "accepted_a",
-        "accepted_b",
-    )
     rows: list[tuple[object, ...]] = []
     if len(by_recording) > 1:
-        rows += _rows("", total, pooled_estimates([each for _, each in by_recording], total))
+        agreements = [agreement for _, agreement in by_recording]
+        total = pooled(agreements)
+        rows += _rows("", total, pooled_estimates(agreements, total))
     for name, agreement in by_recording:
         rows += _rows(name, agreement, pooled_estimates([agreement], agreement))
-    text.write_csv(path, header, rows)
+    text.write_csv(path, _HEADER, rows)
 
 
 def _rows(
@@ -106,7 +106,9 @@ def _rows(
     for names, found in by_pair.items():
         accepted = [round(share, 4) for share in agreement.pairs[names].accepted_shares]
         for each in found:
-            measure = "offset_s" if each.measure == "offset" else each.measure
+            measure = each.measure
+            if measure == "offset":
+                measure = "offset_s"
             numbers = [round(number, 4) for number in (each.value, each.low, each.high)]
             yield recording, *names, measure, *numbers, each.size, each.units, *accepted
 
@@ -121,7 +123,7 @@ def _middle_95(values: Floats | Sequence[float | None]) -> tuple[float, float]:
     known = np.array(values, dtype=np.float64)
     known = known[np.isfinite(known)]
     if not len(known):
-        return _NO_INTERVAL
+        return NO_INTERVAL
     low, high = np.percentile(known, [2.5, 97.5])
     return float(low), float(high)
 
@@ -147,12 +149,7 @@ def _f1_interval(matched: int, unmatched: int) -> tuple[float, float]:
 
     Resampling would give perfect agreement on three cuts an interval of no width.
     """
-    places = matched + unmatched
-    if not places:
-        return _NO_INTERVAL
-    centre = (matched + _Z**2 / 2) / (places + _Z**2)
-    half = _Z * sqrt(matched * unmatched / places + _Z**2 / 4) / (places + _Z**2)
-    low, high = max(centre - half, 0.0), min(centre + half, 1.0)
+    low, high = wilson_interval(matched, matched + unmatched)
     return 2 * low / (1 + low), 2 * high / (1 + high)
 
 
@@ -161,7 +158,7 @@ def _overlap_interval(pair: Pair, random: np.random.Generator) -> tuple[float, f
     overlaps, counts = np.unique(pair.overlaps.round(3), return_counts=True)
     alone = sum(pair.segments) - 2 * len(pair.overlaps)
     if len(pair.overlaps) + alone < 2:
-        return _NO_INTERVAL
+        return NO_INTERVAL
     drawn = _resampled([*counts.tolist(), alone], random)
     paired = drawn[:, :-1]
     return _middle_95(2 * (paired @ overlaps) / (2 * paired.sum(axis=1) + drawn[:, -1]))
@@ -171,7 +168,7 @@ def _kappa_interval(tallies: Tallies, random: np.random.Generator) -> tuple[floa
     """The units are the linked pairs, each of which is two tallies, and the segments that have no link."""
     cells = list(tallies)
     if not cells:
-        return _NO_INTERVAL
+        return NO_INTERVAL
     sizes = np.array([1 if None in cell else 2 for cell in cells])
     units = np.array([tallies[cell] for cell in cells]) // sizes
     return _kappas(cells, _resampled(units.tolist(), random) * sizes)
@@ -179,18 +176,8 @@ def _kappa_interval(tallies: Tallies, random: np.random.Generator) -> tuple[floa
 
 def _kappas(cells: Sequence[tuple[str | None, str | None]], resamples: Floats) -> tuple[float, float]:
     if not cells:
-        return _NO_INTERVAL
+        return NO_INTERVAL
     kappas = []
     for counts in resamples.astype(np.int64).tolist():
         kappas.append(modified_kappa(Counter({cell: n for cell, n in zip(cells, counts, strict=True) if n})))
     return _middle_95(kappas)
-
-
-def _mean_interval(values: Floats) -> tuple[float, float]:
-    """Student's."""
-    from scipy.special import stdtrit
-
-    if len(values) < 2:
-        return _NO_INTERVAL
-    half = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / sqrt(len(values))
-    return float(values.mean() - half), float(values.mean() + half)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import hypot, nan, sqrt
-from statistics import NormalDist, fmean, stdev
+from math import hypot, nan
+from statistics import fmean
 
-_Z = NormalDist().inv_cdf(0.975)
+from mocaviewer.analysis.confidence import student_interval, wilson_interval
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,9 @@ def share(outcomes: Iterable[bool]) -> Share:
     count = len(values)
     if not count:
         return Share(nan, nan, nan, 0)
-    value = sum(values) / count
-    spread = _Z**2 / count
-    centre = (value + spread / 2) / (1 + spread)
-    half = sqrt(spread * value * (1 - value) + spread**2 / 4) / (1 + spread)
-    return Share(value, max(centre - half, 0.0), min(centre + half, 1.0), count)
+    successes = sum(values)
+    low, high = wilson_interval(successes, count)
+    return Share(successes / count, low, high, count)
 
 
 def across(participants: Sequence[Sequence[bool]]) -> Share:
@@ -56,10 +54,11 @@ def across(participants: Sequence[Sequence[bool]]) -> Share:
     pooled = share(outcome for outcomes in groups for outcome in outcomes)
     if len(groups) < 2:
         return pooled
-    mean, half = _student([fmean(outcomes) for outcomes in groups])
-    low = min(mean - half, pooled.low)
-    high = max(mean + half, pooled.high)
-    return Share(mean, max(low, 0.0), min(high, 1.0), len(groups))
+    shares = [fmean(outcomes) for outcomes in groups]
+    low, high = student_interval(shares)
+    low = min(low, pooled.low)
+    high = max(high, pooled.high)
+    return Share(fmean(shares), max(low, 0.0), min(high, 1.0), len(groups))
 
 
 def difference(ones: Sequence[Sequence[bool]], others: Sequence[Sequence[bool]]) -> Difference:
@@ -77,15 +76,9 @@ def difference(ones: Sequence[Sequence[bool]], others: Sequence[Sequence[bool]])
     low = value - hypot(first.value - first.low, second.high - second.value)
     high = value + hypot(first.high - first.value, second.value - second.low)
     if len(pairs) > 1:
-        value, half = _student([fmean(one) - fmean(other) for one, other in pairs])
-        low = min(value - half, low)
-        high = max(value + half, high)
+        differences = [fmean(one) - fmean(other) for one, other in pairs]
+        value = fmean(differences)
+        paired_low, paired_high = student_interval(differences)
+        low = min(paired_low, low)
+        high = max(paired_high, high)
     return Difference(value, max(low, -1.0), min(high, 1.0), len(pairs))
-
-
-def _student(values: Sequence[float]) -> tuple[float, float]:
-    """The mean, and half the width of its interval."""
-    from scipy.special import stdtrit
-
-    critical = float(stdtrit(len(values) - 1, 0.975))
-    return fmean(values), critical * stdev(values) / sqrt(len(values))
