@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from mocaviewer.cli.folders import for_each_recording
 from mocaviewer.cli.options import add_recording_options, load_recording
-from mocaviewer.cli.output import add_json_option, print_json, print_table
+from mocaviewer.cli.output import add_json_option, exit_status, print_json, print_table
 
 if TYPE_CHECKING:
     from mocaviewer.io.store.orphans import Orphan
-
-_COLUMNS = ("recording", "instance", "sample", "kind", "message")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +25,6 @@ def run(args: argparse.Namespace) -> int:
         args.path, "checking", lambda entry, _: _check(args, entry.path, orphans)
     )
     findings = [finding for _, found in checked for finding in found]
-    recordings = len(checked)
     instances = sum(count for count, _ in checked)
     listed = [
         {"path": orphan.path, "recording": orphan.recording, "annotator": orphan.annotator, "fits": fits}
@@ -35,16 +32,27 @@ def run(args: argparse.Namespace) -> int:
         if fits or args.path.is_dir()
     ]
     if args.json:
-        counts = {"recordings": recordings, "instances": instances}
+        counts = {"recordings": len(checked), "instances": instances}
         print_json({"findings": findings, **counts, "orphans": listed, "errors": errors})
-    else:
-        if findings:
-            print_table(_COLUMNS, ([finding[column] for column in _COLUMNS] for finding in findings))
-        for orphan in listed:
-            print(_in_words(orphan))
-        summary = f"Recordings: {recordings}. Instances: {instances}. Findings: {len(findings) or 'none'}."
-        print(f"{summary} Orphaned annotations: {len(listed)}." if listed else summary)
-    return 1 if errors else 0
+        return exit_status(errors)
+
+    if findings:
+        _print_findings(findings)
+    for orphan in listed:
+        print(_in_words(orphan))
+    summary = f"Recordings: {len(checked)}. Instances: {instances}. Findings: {len(findings) or 'none'}."
+    if listed:
+        summary += f" Orphaned annotations: {len(listed)}."
+    print(summary)
+    return exit_status(errors)
+
+
+def _print_findings(findings: list[dict[str, Any]]) -> None:
+    columns = ["recording", "instance", "sample", "frame", "kind", "message"]
+    # Only in a cropped trial does the window show other numbers than the samples.
+    if all(finding["frame"] == finding["sample"] for finding in findings):
+        columns.remove("frame")
+    print_table(columns, ([finding[column] for column in columns] for finding in findings))
 
 
 def _orphans(args: argparse.Namespace) -> list["Orphan"]:
@@ -67,8 +75,19 @@ def _check(
     for orphan, fits in orphans.items():
         if orphan.on(data_of(rec), thorough=False):
             fits.append(path)
-    rows = ((rec.name, instance + 1, sample + 1, *rest) for instance, sample, *rest in check(rec))
-    return rec.index.instance_count, [dict(zip(_COLUMNS, row, strict=True), path=path) for row in rows]
+    findings = [
+        {
+            "recording": rec.name,
+            "instance": finding.instance + 1,
+            "sample": finding.sample + 1,
+            "frame": rec.frame_number(finding.sample),
+            "kind": finding.kind,
+            "message": finding.message,
+            "path": path,
+        }
+        for finding in check(rec)
+    ]
+    return rec.index.instance_count, findings
 
 
 def _in_words(orphan: dict[str, Any]) -> str:

@@ -22,7 +22,8 @@ def run(args: argparse.Namespace) -> None:
     if args.write and not args.screenshot:
         folder = write_demo(args.write, progress=progress)
         count = len(TAKES) + len(WALKS)
-        print(f'{folder} holds {count} synthetic recordings. Open them with: mocaviewer "{folder}"')
+        # With `view`, since a folder called "demo" would otherwise be taken for this command.
+        print(f'{folder} holds {count} synthetic recordings. Open them with: mocaviewer view "{folder}"')
         return
 
     from mocaviewer.cli.view import require_display, show

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from mocaviewer import __version__
-from mocaviewer.cli.output import add_json_option, print_json
+from mocaviewer.cli.output import add_json_option, exit_status, print_json
 from mocaviewer.gui.core import display
 from mocaviewer.locations import RESOURCES, user_folder
 
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
             print(f"{result.status:8}{result.check:18}{result.detail}")
             if result.fix:
                 print(f"{'':26}Fix: {result.fix}")
-    return int(any(result.status == "problem" for result in results))
+    return exit_status([result for result in results if result.status == "problem"])
 
 
 def _loads(library: str) -> bool:
@@ -82,10 +82,11 @@ def _window() -> Iterator[Result]:
         return
     app = application()
     if not is_on_screen():
-        named = display.has_display()
-        detail = "one is named, but Qt cannot use it" if named else "none; only the window needs one"
         fix = "run on a desktop, connect with `ssh -X`, or render the window with --screenshot OUT.png"
-        yield Result("display", "problem" if named else "note", detail, fix)
+        if display.has_display():
+            yield Result("display", "problem", "one is named, but Qt cannot use it", fix)
+        else:
+            yield Result("display", "note", "none; only the window needs one", fix)
         return
     screens = (f"{s.size().width()}×{s.size().height()} at {s.refreshRate():.0f} Hz" for s in app.screens())
     yield Result("display", "ok", f"{app.platformName()}: {', '.join(screens)}")
@@ -121,7 +122,8 @@ def _folders() -> Iterator[Result]:
     for kind in ("config", "data", "cache", "log"):
         folder = user_folder(kind)
         try:
-            tempfile.TemporaryFile(dir=next(p for p in (folder, *folder.parents) if p.exists())).close()
+            nearest = next(each for each in (folder, *folder.parents) if each.exists())
+            tempfile.TemporaryFile(dir=nearest).close()
         except OSError as error:
             fix = "set MOCAVIEWER_HOME to a folder that you can write to"
             yield Result(f"{kind} folder", "problem", f"{folder}: {error.strerror}", fix)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from mocaviewer.cli import experiment_results
 from mocaviewer.cli.options import add_overwrite_option, refuse_existing
 from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
+from mocaviewer.cli.parser import add_subcommand
 from mocaviewer.errors import FileError, InputError, needing_qt
 
 if TYPE_CHECKING:
@@ -19,43 +20,33 @@ _SOURCE = "a dataset folder, for the default design, or a design's .toml file"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     steps = parser.add_subparsers(required=True, metavar="STEP")
-    added = {}
-    for name, step, summary in (
-        ("design", _design, "write a design file, with every setting explained"),
-        ("plan", _plan, "list one participant's trials; nothing is written"),
-        ("run", _run, "run a participant full screen, or go on where they stopped"),
-        ("results", experiment_results.run, "analyse the runs of one or many participants"),
-        ("export", _export, "write the stimuli as MP4 with tables of trials, or with --web a whole site"),
-        ("timing", _timing, "count the frames that this machine shows late"),
-    ):
-        added[name] = steps.add_parser(name, help=summary, description=summary)
-        added[name].set_defaults(step=step)
-    design, plan, running, results, export, timing = added.values()
-    for each in (design, plan, running, export, timing):
-        each.add_argument(
-            "source", type=Path, nargs="?" if each is timing else None, metavar="FOLDER", help=_SOURCE
-        )
-        each.add_argument("--seed", type=int, metavar="N", help="in place of the design's seed")
-        each.add_argument("--trials", type=int, metavar="N", help="trials in total")
-        each.add_argument("--actions", metavar="A,B,...", help="the actions to compare")
-        each.add_argument("--conditions", metavar="A,B,...", help='such as "normal,points inverted,still"')
-        each.add_argument(
-            "--set", action="append", default=[], metavar="NAME=VALUE", help="any other setting"
-        )
-    for each in (plan, running):
-        each.add_argument("--participant", required=True, metavar="ID", help="letters, digits, _ or -")
-    for each in (running, timing):
-        each.add_argument("--display", type=int, default=1, metavar="N", help="which display, from 1")
-    experiment_results.configure(results)
-    add_overwrite_option(design)
-    for each in (plan, timing):
-        add_json_option(each)
+
+    design = add_subcommand(steps, "design", _design, "write a design file, with every setting explained")
+    _add_design_options(design)
     design.add_argument(
         "-o", "--output", type=Path, required=True, metavar="OUT.toml", help="the file to write"
     )
+    add_overwrite_option(design)
+
+    plan = add_subcommand(steps, "plan", _plan, "list one participant's trials; nothing is written")
+    _add_design_options(plan)
+    _add_participant_option(plan)
+    add_json_option(plan)
+
+    running = add_subcommand(steps, "run", _run, "run a participant full screen, or go on where they stopped")
+    _add_design_options(running)
+    _add_participant_option(running)
+    _add_display_option(running)
     running.add_argument(
         "-o", "--output", type=Path, metavar="DIR", help="the folder of results (DESIGN-results)"
     )
+
+    summary = "analyse the runs of one or many participants"
+    experiment_results.configure(add_subcommand(steps, "results", experiment_results.run, summary))
+
+    summary = "write the stimuli as MP4 with tables of trials, or with --web a whole site"
+    export = add_subcommand(steps, "export", _export, summary)
+    _add_design_options(export)
     export.add_argument("--participant", action="append", default=[], metavar="ID", help="may be repeated")
     export.add_argument("--web", action="store_true", help="a static site that runs the design in a browser")
     export.add_argument("--plans", type=int, metavar="N", help="with --web, how many plans it holds (48)")
@@ -63,12 +54,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, required=True, metavar="DIR", help="a new or empty folder"
     )
     export.add_argument("--whole-trials", action="store_true", help="a movie per trial, not per instance")
+
+    timing = add_subcommand(steps, "timing", _timing, "count the frames that this machine shows late")
+    _add_design_options(timing, nargs="?")
+    _add_display_option(timing)
     timing.add_argument("--seconds", type=float, default=20.0, help="how long to measure (20)")
+    add_json_option(timing)
+
+
+def _add_design_options(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
+    parser.add_argument("source", type=Path, nargs=nargs, metavar="FOLDER", help=_SOURCE)
+    parser.add_argument("--seed", type=int, metavar="N", help="in place of the design's seed")
+    parser.add_argument("--trials", type=int, metavar="N", help="trials in total")
+    parser.add_argument("--actions", metavar="A,B,...", help="the actions to compare")
+    parser.add_argument("--conditions", metavar="A,B,...", help='such as "normal,points inverted,still"')
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="any other setting")
+
+
+def _add_participant_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--participant", required=True, metavar="ID", help="letters, digits, _ or -")
+
+
+def _add_display_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--display", type=int, default=1, metavar="N", help="which display, from 1")
 
 
 def run(args: argparse.Namespace) -> int | None:
     with needing_qt("stimuli"):
-        status: int | None = args.step(args)
+        status: int | None = args.subcommand(args)
     return status
 
 
@@ -181,7 +194,12 @@ def _run(args: argparse.Namespace) -> None:
     from mocaviewer.experiment.design import results_folder
 
     design = _chosen_design(args)
-    folder = args.output or results_folder(args.source if _is_design(args.source) else Path("experiment"))
+    if args.output:
+        folder = args.output
+    elif _is_design(args.source):
+        folder = results_folder(args.source)
+    else:
+        folder = results_folder(Path("experiment"))
     from mocaviewer.gui.features.experiment.standalone import run_participant
 
     print(run_participant(design, args.participant, folder, args.display, terminal_progress("reading")))

@@ -7,10 +7,11 @@ from mocaviewer.cli.figures import add_size_option
 from mocaviewer.cli.options import (
     add_overwrite_option,
     add_recording_options,
+    frame_range,
     recording_options,
     sample_range,
 )
-from mocaviewer.cli.output import add_json_option, print_json, terminal_progress, warn
+from mocaviewer.cli.output import add_json_option, exit_status, print_json, terminal_progress, warn
 
 _KINDS = {
     "instances": "each instance's markers: mat (as segmentAction), npz or tidy csv",
@@ -62,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--lab-frames",
-        type=_frame_range,
+        type=frame_range,
         metavar="FIRST-LAST",
         help="the same by the frame numbers that the window shows, which differ in a cropped trial",
     )
@@ -81,35 +82,40 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_recording_options(parser)
 
 
-def _frame_range(text: str) -> tuple[int, int]:
-    first, last = sample_range(text)
-    return first + 1, last + 1
-
-
 def run(args: argparse.Namespace) -> int:
     from mocaviewer.exporting import export
 
-    same = ("format", "overwrite", "cuts_from", "tier", "samples", "fill_gaps", "every", "marker", "height")
     report = export(
         args.path,
         args.output,
         args.what,
-        reading=recording_options(args),
-        progress=terminal_progress("exporting"),
+        format=args.format,
+        overwrite=args.overwrite,
+        cuts_from=args.cuts_from,
+        tier=args.tier,
+        samples=args.samples,
+        lab_frames=args.lab_frames,
+        fill_gaps=args.fill_gaps,
         remove_markers=tuple(args.remove_marker),
         cameras=tuple(args.camera),
-        signals=tuple(args.signal),
-        lab_frames=args.lab_frames,
-        size=args.size,
-        overlay=not args.no_overlay,
+        every=args.every,
         label_by_folder=args.label_by_folder,
+        marker=args.marker,
+        signals=tuple(args.signal),
+        height=args.height,
+        size=args.size,
         tone=(args.brightness, args.gamma),
-        **{name: getattr(args, name) for name in same},
+        overlay=not args.no_overlay,
+        reading=recording_options(args),
+        progress=terminal_progress("exporting"),
     )
     for message in (*report.notes, *report.errors):
         warn(message)
-    if kept := report.kept:
-        others = f", as do {len(kept) - 1} more" if len(kept) > 1 else ""
+    kept = report.kept
+    if kept:
+        others = ""
+        if len(kept) > 1:
+            others = f", as do {len(kept) - 1} more"
         warn(f"{kept[0]}: exists{others}; add --overwrite to replace what exists")
     if not (report.written or kept or report.errors):
         warn(f"{args.path}: no recording has anything to export")
@@ -119,4 +125,6 @@ def run(args: argparse.Namespace) -> int:
         print(f"Wrote {report.written[0]}")
     elif report.written:
         print(f"Wrote {len(report.written):,} files in {args.output}")
-    return int(bool(report.errors or kept or not report.written))
+    if not report.written:
+        return 1
+    return exit_status([*report.errors, *kept])

@@ -33,7 +33,9 @@ def output_files(args: argparse.Namespace, tables: Sequence[str], charted: Seque
         return {}
     files = {}
     if output.is_dir() or not output.suffix:
-        for name in [args.table] if args.table else tables:
+        if args.table:
+            tables = [args.table]
+        for name in tables:
             files[output / f"{name}.csv"] = name
             if name in charted:
                 files |= {output / f"{name}{suffix}": name for suffix in FORMATS}

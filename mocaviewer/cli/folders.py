@@ -25,8 +25,11 @@ def for_each_recording(
     """The results, and the errors, which have been printed. If `path` is one file, its error is raised."""
     from mocaviewer.io.dataset import find_recordings, is_earlier_output
 
-    found, progress = find_recordings(path, lone_videos=lone_videos), terminal_progress(task)
-    entries = [each for each in found if not (output and is_earlier_output(each.path, path, output))] or found
+    entries = find_recordings(path, lone_videos=lone_videos)
+    if output:
+        inputs = [entry for entry in entries if not is_earlier_output(entry.path, path, output)]
+        entries = inputs or entries
+    progress = terminal_progress(task)
     results, errors = [], []
     for done, entry in enumerate(entries):
         try:

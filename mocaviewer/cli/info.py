@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from mocaviewer.cli.folders import for_each_recording
 from mocaviewer.cli.options import add_recording_options, load_recording
-from mocaviewer.cli.output import add_json_option, print_json, print_table
+from mocaviewer.cli.output import add_json_option, exit_status, print_json, print_table
 from mocaviewer.progress import Progress
 
 if TYPE_CHECKING:
@@ -25,7 +25,10 @@ def run(args: argparse.Namespace) -> int:
     if args.path.is_dir():
         return _list_folder(args)
     facts = _facts(load_recording(args, args.path))
-    (print_json if args.json else _print_facts)(facts)
+    if args.json:
+        print_json(facts)
+    else:
+        _print_facts(facts)
     return 0
 
 
@@ -35,12 +38,14 @@ def _facts(rec: "Recording") -> dict[str, Any]:
     from mocaviewer.io.dataset import action_of
     from mocaviewer.io.moca import in_words
 
+    assert rec.path
     missing = np.isnan(rec.positions[..., 0]).sum(axis=0).tolist()
     return {
         "recording": rec.name,
         "path": rec.path,
-        "action": in_words(action_of(rec.path)) if rec.path else "",
+        "action": in_words(action_of(rec.path)),
         "samples": rec.sample_count,
+        "first_frame": rec.frame_number(0),
         "rate": rec.rate,
         "duration": rec.duration,
         "markers": list(rec.marker_names),
@@ -58,21 +63,22 @@ def _facts(rec: "Recording") -> dict[str, Any]:
 
 
 def _print_facts(facts: dict[str, Any]) -> None:
-    name, action = facts["recording"], facts["action"]
+    name = facts["recording"]
+    if facts["action"] != name.lower():
+        name += f" ({facts['action']})"
+    events = [f"{each['subject']} {each['label']} at {each['sample']}".strip() for each in facts["events"]]
     lines = [
-        ("recording", name if action == name.lower() else f"{name} ({action})"),
+        ("recording", name),
         ("samples", f"{facts['samples']} at {facts['rate']:g} Hz, {facts['duration']:.2f} s"),
+        ("frames", _frames_in_words(facts)),
         ("markers", ", ".join(facts["markers"]) or "none"),
         ("missing", ", ".join(f"{name} {count}" for name, count in facts["missing"].items())),
         ("skeleton", facts["skeleton"]),
         ("channels", ", ".join(facts["channels"])),
-        ("instances", str(max(0, len(facts["index"]) - 1))),
+        ("instances", str(_instance_count(facts))),
         ("index", " ".join(map(str, facts["index"]))),
         ("labels", ", ".join(label or "–" for label in facts["labels"])),
-        (
-            "events",
-            ", ".join(f"{e['subject']} {e['label']} at {e['sample']}".strip() for e in facts["events"]),
-        ),
+        ("events", ", ".join(events)),
         ("tiers", ", ".join(facts["tiers"])),
     ]
     for title, text in lines:
@@ -80,6 +86,19 @@ def _print_facts(facts: dict[str, Any]) -> None:
             print(fill(text, 100, initial_indent=f"{title:11}", subsequent_indent=" " * 11))
     for camera in facts["cameras"]:
         print(f"{'video':11}{camera['name']}, from {camera['offset']:.2f} s: {camera['video']}")
+
+
+def _frames_in_words(facts: dict[str, Any]) -> str:
+    """Empty unless the trial was cropped, so that the window's numbers are not those of the samples."""
+    first = facts["first_frame"]
+    if first == 1:
+        return ""
+    last = first + facts["samples"] - 1
+    return f"{first}-{last} in the window; the numbers below count the samples from 1"
+
+
+def _instance_count(facts: dict[str, Any]) -> int:
+    return max(0, len(facts["index"]) - 1)
 
 
 def _list_folder(args: argparse.Namespace) -> int:
@@ -90,16 +109,10 @@ def _list_folder(args: argparse.Namespace) -> int:
     if args.json:
         print_json({"recordings": listed, "errors": errors})
     else:
-        rows = (
-            (
-                f"{f['group']}/{f['path'].name}".lstrip("/"),
-                f["action"],
-                f["duration"],
-                len(f["markers"]),
-                max(0, len(f["index"]) - 1),
-                len(f["videos"]),
-            )
-            for f in listed
-        )
+        rows = []
+        for facts in listed:
+            name = f"{facts['group']}/{facts['path'].name}".lstrip("/")
+            counts = len(facts["markers"]), _instance_count(facts), len(facts["videos"])
+            rows.append((name, facts["action"], facts["duration"], *counts))
         print_table(("recording", "action", "seconds", "markers", "instances", "videos"), rows)
-    return 1 if errors else 0
+    return exit_status(errors)

@@ -19,21 +19,23 @@ COMMANDS = {
     "view": "open a folder or a recording in the window (the default)",
     "demo": "generate a small synthetic dataset and open it",
     "info": "describe a recording or a folder",
-    "propose": "propose cuts",
+    "propose": "propose cuts or gait events",
     "check": "list suspect cuts and labels, and work whose recording is gone",
     "versions": "list a recording's earlier versions, and go back to one",
     "export": "write cuts, instances, clips or a copy in another format",
     "stats": "compute statistics per action",
     "measure": "measure instances or strides: tables, mean curves and time budgets",
-    "sync": "find each video's offset from its motion",
+    "sync": "find each video's offset from its motion or its sound",
     "overlay": "calibrate cameras and measure 2D keypoints against the markers",
     "track": "track hands, a body or any point in a video",
     "agree": "measure how well annotators agree",
-    "team": "import annotations, rename labels, check submissions",
+    "team": "assign and collect work, build a consensus, import annotations, rename labels",
     "recognize": "train and test action recognition",
     "experiment": "plan, run and analyse a similarity experiment",
     "doctor": "check the display, OpenGL, codecs and libraries",
 }
+# The exit status that shells give a program that Ctrl+C has ended.
+_INTERRUPTED = 130
 
 
 def _overview() -> argparse.ArgumentParser:
@@ -53,10 +55,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     if words[:1] in (["-h"], ["--help"], ["--version"]):
         _overview().parse_args(words[:1])
-    if words and words[0] not in COMMANDS and words[0].isalpha() and not Path(words[0]).exists():
+    name = "view"
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+    elif words and words[0].isalpha() and not Path(words[0]).exists():
         warn(f"{words[0]}: no such command, file or folder; `mocaviewer --help` lists the commands")
         return 1
-    name = words.pop(0) if words and words[0] in COMMANDS else "view"
     command = import_module(f"mocaviewer.cli.{name}")
     parser = Parser(prog=f"mocaviewer {name}", description=COMMANDS[name])
     parser.set_defaults(saves_work=name == "view")
@@ -70,7 +74,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (MocaviewerError, OSError) as error:
-        warn(naming(error, error.filename) if isinstance(error, OSError) and error.filename else error)
+        if isinstance(error, OSError) and error.filename:
+            warn(naming(error, error.filename))
+        else:
+            warn(error)
         return 1
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED

@@ -2,10 +2,22 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mocaviewer.cli.figures import add_size_option, output_files, write_output
-from mocaviewer.cli.options import add_overwrite_option, add_recording_options
-from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
+from mocaviewer.cli.options import add_overwrite_option, add_recording_options, recording_options
+from mocaviewer.cli.output import (
+    add_json_option,
+    exit_status,
+    print_json,
+    print_table,
+    terminal_progress,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from mocaviewer.analysis.measures.dataset import Measures
+    from mocaviewer.charts.chart import Chart
 
 _CHARTED = ("curves", "budget")
 _TABLES = ("instances", "strides", "summary", *_CHARTED)
@@ -31,7 +43,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from mocaviewer.analysis.measures.dataset import measure
-    from mocaviewer.charts.measures import CHARTS
 
     files = output_files(args, _TABLES, _CHARTED)
     measures = measure(
@@ -40,24 +51,19 @@ def run(args: argparse.Namespace) -> int:
         tier=args.tier,
         by=args.by,
         mirror=not args.no_mirror,
-        rate=args.rate,
-        units=args.units,
-        up=args.up,
-        annotator=args.annotator,
         progress=terminal_progress("measuring"),
+        **recording_options(args),
     )
     for error in measures.errors:
         warn(error)
+    writes_all_tables = len(files) > 1 and not args.table
     for path, name in files.items():
-        is_one_of_all = len(files) > 1 and not args.table
-        if is_one_of_all and not measures.table(name).rows:
+        if writes_all_tables and not measures.table(name).rows:
             continue
         if path.suffix.lower() == ".csv":
             write_output(path, measures.table(name), args.size)
         else:
-            has_curves = bool(measures.table("curves").rows)
-            chart = CHARTS[name or ("curves" if has_curves else "budget")]
-            write_output(path, chart(measures), args.size)
+            write_output(path, _chart(measures, name), args.size)
 
     table = measures.table(args.table or "")
     if args.json:
@@ -71,4 +77,15 @@ def run(args: argparse.Namespace) -> int:
         print(" ".join(measures.notes))
         if files:
             print(f"Wrote {args.output}")
-    return int(bool(measures.errors))
+    return exit_status(measures.errors)
+
+
+def _chart(measures: "Measures", name: str) -> "Chart":
+    """By default the curves, if there are any."""
+    from mocaviewer.charts.measures import CHARTS
+
+    if name:
+        return CHARTS[name](measures)
+    if measures.table("curves").rows:
+        return CHARTS["curves"](measures)
+    return CHARTS["budget"](measures)

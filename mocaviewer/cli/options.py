@@ -64,10 +64,18 @@ def sample_range(text: str) -> tuple[int, int]:
     return int(match[1]) - 1, int(match[2]) - 1
 
 
+def frame_range(text: str) -> tuple[int, int]:
+    """A first and a last of the lab's frame numbers, as they were typed."""
+    first, last = sample_range(text)
+    return first + 1, last + 1
+
+
 def recording_options(args: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments of `load` that the command line asks for."""
-    options = {name: getattr(args, name) for name in ("rate", "units", "up", "annotator")}
-    return options | {"videos": getattr(args, "video", None)}
+    """The keyword arguments of `load` that the command line asks for; `videos` only if it offers --video."""
+    options = {"rate": args.rate, "units": args.units, "up": args.up, "annotator": args.annotator}
+    if "video" in args:
+        options["videos"] = args.video
+    return options
 
 
 def load_recording(args: argparse.Namespace, path: Path) -> "Recording":

@@ -2,6 +2,7 @@
 
 import argparse
 from dataclasses import replace
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -70,20 +71,22 @@ def run(args: argparse.Namespace) -> None:
         listed = [camera | {"joints": [joint._asdict() for joint in camera["joints"]]} for camera in cameras]
         print_json({"recording": rec.name, "cameras": listed})
         return
-    rows = (
-        [
-            c["camera"],
-            f"{c['in_view']:.0%}".replace("nan%", "no markers"),
-            f"{c['error']:.1f} px" if c["error"] else "not known",
-        ]
-        for c in cameras
-    )
-    print_table(("camera", "markers in view", "reprojection error"), rows)
+    print_table(("camera", "markers in view", "reprojection error"), map(_camera_row, cameras))
     for camera in cameras:
         if camera["joints"]:
             print(f"\nKeypoints of {camera['camera']}")
             header = ("joint", "marker", "paired by", "frames", "median px", "mean px", "95% px", "median mm")
             print_table(header, camera["joints"])
+
+
+def _camera_row(camera: dict[str, Any]) -> tuple[str, str, str]:
+    in_view = "no markers"
+    if not isnan(camera["in_view"]):
+        in_view = f"{camera['in_view']:.0%}"
+    error = "not known"
+    if camera["error"]:
+        error = f"{camera['error']:.1f} px"
+    return camera["camera"], in_view, error
 
 
 def with_calibration(args: argparse.Namespace, rec: "Recording") -> "Recording":
@@ -127,7 +130,10 @@ def _described(args: argparse.Namespace, rec: "Recording", camera: "Camera") -> 
     joints, notes = [], []
     keypoints = camera_keypoints(camera)
     if keypoints and markers.marker_names:
-        pairs = dict(each.partition("=")[::2] for each in args.pair)
+        pairs = {}
+        for typed in args.pair:
+            joint, _, marker = typed.partition("=")
+            pairs[joint] = marker
         with open_video(camera.path) as video:
             joints = keypoint_distances(markers, camera, video.times, video.geometry.raster, keypoints, pairs)
         for path in map(Path, camera.keypoint_files):

@@ -1,6 +1,7 @@
 """The parser of every command's options."""
 
 import argparse
+from collections.abc import Callable
 from typing import Any
 
 
@@ -10,6 +11,18 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.register("action", None, _StoreOnce)
+
+
+def add_subcommand(
+    group: "argparse._SubParsersAction[argparse.ArgumentParser]",
+    name: str,
+    run: Callable[[argparse.Namespace], int | None],
+    summary: str,
+) -> argparse.ArgumentParser:
+    """The parser of such as `team assign`. The parsed arguments have `run` as their `subcommand`."""
+    parser = group.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(subcommand=run)
+    return parser
 
 
 class _StoreOnce(argparse.Action):

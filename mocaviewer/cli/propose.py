@@ -1,21 +1,25 @@
 """`mocaviewer propose`: propose cuts for a recording or a folder, and save the chosen ones."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mocaviewer.cli import propose_gait, propose_tier
 from mocaviewer.cli.folders import for_each_recording
 from mocaviewer.cli.options import load_recording
-from mocaviewer.cli.output import print_json, print_table, terminal_progress, warn
+from mocaviewer.cli.output import exit_status, print_json, print_table, terminal_progress
 from mocaviewer.cli.propose_options import SETTINGS, add_propose_options
+from mocaviewer.cli.propose_samples import chosen_examples, chosen_range
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.progress import Progress
 
 if TYPE_CHECKING:
+    from mocaviewer.io.dataset import Entry
     from mocaviewer.model import Event, Interval, Recording
-    from mocaviewer.model.annotation import Tier
     from mocaviewer.proposals import Proposal
+
+_RECORDING_SUFFIXES = (".mat", ".c3d")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,22 +29,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from mocaviewer.io.dataset import find_recordings
 
-    if (
-        args.minima is None
-        and args.maxima is None
-        and any(getattr(args, name) is not None for name in SETTINGS)
-    ):
-        raise InputError("--min-spacing, --prominence and --smoothing need --minima or --maxima")
-    if (args.heels or args.toes or args.markers_only) and not args.gait:
-        raise InputError("--heels, --toes and --markers-only need --gait")
-    if args.gait and args.choose > 1:
-        raise InputError("--gait gives one proposal; --markers-only leaves the force plates out of it")
-    if args.like and not args.like.exists():
-        raise FileError(args.like, "no such file or folder")
-    propose_tier.check_options(args)
-    if args.choose < 1:
-        raise InputError(f"--choose counts from 1, so it cannot be {args.choose}")
-    args.takes = find_recordings(args.like) if args.like and args.like.is_dir() else None
+    _check_options(args)
+    # The recordings among which to look for one to follow, if --like names a folder.
+    args.takes = None
+    if args.like and args.like.is_dir():
+        args.takes = find_recordings(args.like)
     if args.path.is_dir():
         return _run_on_folder(args)
     result = _handle(args, args.path, args.output)
@@ -53,53 +46,78 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _run_on_folder(args: argparse.Namespace) -> int:
-    from mocaviewer.io.dataset import absolute
+def _check_options(args: argparse.Namespace) -> None:
+    if _extrema_settings(args) and args.minima is None and args.maxima is None:
+        raise InputError("--min-spacing, --prominence and --smoothing need --minima or --maxima")
+    if (args.heels or args.toes or args.markers_only) and not args.gait:
+        raise InputError("--heels, --toes and --markers-only need --gait")
+    if args.gait and args.choose > 1:
+        raise InputError("--gait gives one proposal; --markers-only leaves the force plates out of it")
+    if args.like and not args.like.exists():
+        raise FileError(args.like, "no such file or folder")
+    if args.tier and not (args.follow or args.like):
+        raise InputError("--tier needs --follow or --like")
+    if args.choose < 1:
+        raise InputError(f"--choose counts from 1, so it cannot be {args.choose}")
 
-    if args.examples:
+
+def _extrema_settings(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in SETTINGS if getattr(args, name) is not None}
+
+
+def _run_on_folder(args: argparse.Namespace) -> int:
+    if args.examples or args.example_frames:
         raise InputError("--examples are samples of one recording; for a folder, use --like or --follow")
     if args.output and args.output.is_file():
         raise FileError(args.output, "is a file; a folder of recordings needs a folder")
 
-    suffix = ".mat"
-    if args.gait:
-        suffix = ".c3d"
+    def handle(entry: "Entry", _: Progress) -> dict[str, Any]:
+        return _handle(args, entry.path, _output_for(args, entry.path))
 
-    def handle(path: Path) -> dict[str, Any]:
-        output = args.output and args.output / path.relative_to(absolute(args.path))
-        if output and output.suffix.lower() not in (".mat", ".c3d"):
-            output = output.with_name(output.name + suffix)
-        return _handle(args, path, output)
-
-    results, errors = for_each_recording(
-        args.path, "proposing", lambda entry, _: handle(entry.path), output=args.output
-    )
+    results, errors = for_each_recording(args.path, "proposing", handle, output=args.output)
     if args.json:
         print_json({"recordings": results, "errors": errors})
     elif results:
-        rows = ([r["recording"], _description(r, args), r["added"], r["output"] or ""] for r in results)
-        columns = 4 if args.output or args.save else 2
-        print_table(("recording", "proposal", "added", "saved to")[:columns], (row[:columns] for row in rows))
-    return 1 if errors else 0
+        _print_folder(args, results)
+    return exit_status(errors)
+
+
+def _output_for(args: argparse.Namespace, path: Path) -> Path | None:
+    """Where the copy of one of a folder's recordings goes, if anywhere."""
+    from mocaviewer.io.dataset import absolute
+
+    if args.output is None:
+        return None
+    output: Path = args.output / path.relative_to(absolute(args.path))
+    if output.suffix.lower() in _RECORDING_SUFFIXES:
+        return output
+    if args.gait:
+        return output.with_name(f"{output.name}.c3d")
+    return output.with_name(f"{output.name}.mat")
 
 
 def _handle(args: argparse.Namespace, path: Path, output: Path | None) -> dict[str, Any]:
-    from mocaviewer.io.cropping import renumbering_note
     from mocaviewer.io.store.outputs import check_output
 
     if output:
-        check_output(output, overwrite=args.overwrite, as_recording=output.suffix.lower() in (".mat", ".c3d"))
+        is_recording = output.suffix.lower() in _RECORDING_SUFFIXES
+        check_output(output, overwrite=args.overwrite, as_recording=is_recording)
     rec = load_recording(args, path)
-    if args.range and rec.first_frame:
-        warn(f"{path}: {renumbering_note(rec, *args.range)}")
+    added = 0
     try:
-        proposals = _propose(args, rec, path)
-        added = _save(args, rec, path, proposals, output) if output or args.save else 0
+        examples = chosen_examples(args, rec)
+        like = _take_to_follow(args, path)
+        proposals = _propose(args, rec, examples, like)
+        if output or args.save:
+            rec, added = _with_proposal(args, rec, proposals, examples, like)
+            _save(args, rec, output, added)
     except InputError as error:
         raise FileError(path, str(error)) from error
+    saved_to = output
+    if added and not output:
+        saved_to = path
     listed = [_as_json(rec, proposal) for proposal in proposals]
-    saved = output or (path if added else None)
-    return {"recording": rec.name, "path": path, "proposals": listed, "added": added, "output": saved}
+    return {"recording": rec.name, "path": path, "proposals": listed, "added": added, "output": saved_to}
 
 
 def _as_json(rec: "Recording", proposal: "Proposal") -> dict[str, Any]:
@@ -111,6 +129,7 @@ def _as_json(rec: "Recording", proposal: "Proposal") -> dict[str, Any]:
     fields: dict[str, Any] = {
         "description": proposal.description,
         "index": proposal.cuts + 1,
+        "frames": [rec.frame_number(cut) for cut in proposal.cuts.tolist()],
         "confidence": proposal.confidence.round(2),
         "marker": proposal.marker,
         "axis": axis,
@@ -131,49 +150,34 @@ def _item_as_json(item: "Interval | Event") -> dict[str, Any]:
     return {"start": start + 1, "stop": stop + 1, "label": item.label, "subject": item.subject}
 
 
-def _propose(args: argparse.Namespace, rec: "Recording", path: Path) -> list["Proposal"]:
+def _propose(
+    args: argparse.Namespace, rec: "Recording", examples: Sequence[int] | None, like: "Recording | None"
+) -> list["Proposal"]:
     from mocaviewer.proposals import propose
 
+    within = chosen_range(args, rec)
     if args.gait:
-        return propose_gait.proposals_for(args, rec)
+        return propose_gait.proposals_for(args, rec, within)
     progress = terminal_progress("measuring the video's motion")
     signal = args.signal
     if args.marker:
         signal = rec.marker_names[rec.marker_column(args.marker)]
     if args.dynamic_instants:
-        return propose(rec, "instants", signal=signal, within=args.range, progress=progress)
-    for kind in ("minima", "maxima"):
-        if getattr(args, kind) is not None:
-            signal = _extrema_signal(rec, signal, getattr(args, kind), args.range, progress)
-            settings = {name: getattr(args, name) for name in SETTINGS if getattr(args, name) is not None}
-            settings["kind"] = kind
-            return propose(
-                rec, "extrema", signal=signal, within=args.range, settings=settings, progress=progress
-            )
+        return propose(rec, "instants", signal=signal, within=within, progress=progress)
+    for kind, typed in (("minima", args.minima), ("maxima", args.maxima)):
+        if typed is not None:
+            signal = _extrema_signal(rec, signal, typed, within, progress)
+            settings = _extrema_settings(args) | {"kind": kind}
+            return propose(rec, "extrema", signal=signal, within=within, settings=settings, progress=progress)
 
     if args.tier:
-        tier, like = _tier_and_model(args, rec, path)
-        return propose(rec, signal=signal, like=like, within=args.range, tier=tier, progress=progress)
-    examples = args.examples
+        tier = propose_tier.tier_named(args.tier, rec, like)
+        return propose(rec, signal=signal, like=like, within=within, tier=tier, progress=progress)
     if args.follow:
         examples = rec.index.cuts
         if not examples:
             raise InputError("has no cuts to follow")
-    if examples and max(examples) >= rec.sample_count:
-        raise InputError(f"the example {max(examples) + 1} lies past the last sample, {rec.sample_count}")
-    like = None
-    if args.like:
-        like = _model_for(args, path)
-    return propose(rec, signal=signal, examples=examples, like=like, within=args.range, progress=progress)
-
-
-def _tier_and_model(
-    args: argparse.Namespace, rec: "Recording", path: Path
-) -> tuple["Tier", "Recording | None"]:
-    like = None
-    if args.like:
-        like = _model_for(args, path)
-    return propose_tier.tier_named(args.tier, rec, like), like
+    return propose(rec, signal=signal, examples=examples, like=like, within=within, progress=progress)
 
 
 def _extrema_signal(
@@ -195,10 +199,12 @@ def _extrema_signal(
     return default_curve(rec, axis, within, progress)
 
 
-def _model_for(args: argparse.Namespace, path: Path) -> "Recording":
+def _take_to_follow(args: argparse.Namespace, path: Path) -> "Recording | None":
     """`--like` itself, or the first other take of the same action with cuts in that folder."""
     from mocaviewer.io.dataset import action_of
 
+    if args.like is None:
+        return None
     if args.takes is None:
         return load_recording(args, args.like)
     for entry in args.takes:
@@ -209,47 +215,66 @@ def _model_for(args: argparse.Namespace, path: Path) -> "Recording":
     raise InputError(f'{args.like} holds no other annotated take of "{action_of(path)}"')
 
 
-def _save(
-    args: argparse.Namespace, rec: "Recording", path: Path, proposals: list["Proposal"], output: Path | None
-) -> int:
-    """Write the chosen proposal beside the cuts or events that are there. Returns how many were added."""
+def _with_proposal(
+    args: argparse.Namespace,
+    rec: "Recording",
+    proposals: list["Proposal"],
+    examples: Sequence[int] | None,
+    like: "Recording | None",
+) -> tuple["Recording", int]:
+    """The recording with the chosen proposal beside what is there, and how many items that adds."""
+    from mocaviewer.proposals import new_cuts
+
+    if not proposals:
+        if args.gait:
+            return rec, 0  # A static trial has no steps, which is no fault.
+        raise InputError("nothing repeats, so nothing was saved")
+    if args.choose > len(proposals):
+        raise InputError(f"--choose must be from 1 to {len(proposals)}, not {args.choose}")
+    chosen = proposals[args.choose - 1]
+    if args.gait:
+        return propose_gait.with_new_events(rec, chosen)
+    if args.tier:
+        return propose_tier.with_new_items(rec, propose_tier.tier_named(args.tier, rec, like), chosen)
+    new = set(new_cuts(chosen, rec.cuts).cuts.tolist())
+    by_hand = new.intersection(examples or ())
+    index = rec.index.adding(by_hand).adding(new, accepted=True)
+    return rec.with_tier(index), len(new)
+
+
+def _save(args: argparse.Namespace, rec: "Recording", output: Path | None, added: int) -> None:
+    """Write a copy to `output`, or else save what was added with the recording itself."""
     from mocaviewer.io.store.outputs import make_folder
     from mocaviewer.io.store.saving import save
-    from mocaviewer.proposals import new_cuts
     from mocaviewer.team.task_rules import rules_for
 
-    rules = rules_for(rec.path.parent) if rec.path and not output else None
+    if output:
+        if args.path.is_dir():
+            make_folder(output.parent)
+        save(rec, output, annotator=args.annotator)
+        return
+    assert rec.path
+    rules = rules_for(rec.path.parent)
     if rules and not rules.lets_propose(args.annotator):
         raise InputError("the task asks annotators to work without proposals")
-    added = 0
-    if args.gait:
-        # A static trial has no steps, which is no fault.
-        if proposals:
-            rec, added = propose_gait.with_new_events(rec, proposals[0])
-    elif not proposals:
-        raise InputError("nothing repeats, so nothing was saved")
-    elif args.choose > len(proposals):
-        raise InputError(f"--choose must be from 1 to {len(proposals)}, not {args.choose}")
-    elif args.tier:
-        tier, _ = _tier_and_model(args, rec, path)
-        rec, added = propose_tier.with_new_items(rec, tier, proposals[args.choose - 1])
-    else:
-        new = set(new_cuts(proposals[args.choose - 1], rec.cuts).cuts.tolist())
-        rec = rec.with_tier(
-            rec.index.adding(new.intersection(args.examples or ())).adding(new, accepted=True)
-        )
-        added = len(new)
-    if output and args.path.is_dir():
-        make_folder(output.parent)
-    if added or output:
-        save(rec, output, annotator=args.annotator)
-    return added
+    if added:
+        save(rec, annotator=args.annotator)
+
+
+def _print_folder(args: argparse.Namespace, results: list[dict[str, Any]]) -> None:
+    header = ["recording", "proposal"]
+    if args.output or args.save:
+        header += ["added", "saved to"]
+    rows = []
+    for result in results:
+        row = [result["recording"], _description(result, args), result["added"], result["output"] or ""]
+        rows.append(row[: len(header)])
+    print_table(header, rows)
 
 
 def _description(result: dict[str, Any], args: argparse.Namespace) -> str:
-    chosen = result["proposals"][args.choose - 1 : args.choose]
-    if chosen:
-        return str(chosen[0]["description"])
+    if args.choose <= len(result["proposals"]):
+        return str(result["proposals"][args.choose - 1]["description"])
     if args.gait:
         return "no steps"
     return "nothing repeats"
@@ -264,7 +289,10 @@ def _print_proposals(result: dict[str, Any], chosen: int) -> None:
         for number, each in enumerate(result["proposals"], 1)
     )
     print_table(("", "proposal", "confidence"), rows)
-    for each in result["proposals"][chosen - 1 : chosen]:
-        print(f"\nCuts of proposal {chosen}:", ",".join(map(str, each["index"])))
+    if chosen <= len(result["proposals"]):
+        proposal = result["proposals"][chosen - 1]
+        print(f"\nCuts of proposal {chosen}:", ",".join(map(str, proposal["index"])))
+        if proposal["frames"] != proposal["index"].tolist():
+            print("As the frames that the window shows:", ",".join(map(str, proposal["frames"])))
     if result["output"]:
         print(f"Cuts added: {result['added']}. Saved to {result['output']}.")

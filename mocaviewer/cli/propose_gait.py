@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from mocaviewer.proposals import Proposal
 
 
-def proposals_for(args: argparse.Namespace, rec: "Recording") -> list["Proposal"]:
+def proposals_for(
+    args: argparse.Namespace, rec: "Recording", within: tuple[int, int] | None
+) -> list["Proposal"]:
     from mocaviewer.analysis.cleanup import cleaned
     from mocaviewer.proposals import propose
     from mocaviewer.proposals.gait.proposer import marker_settings
@@ -23,7 +25,7 @@ def proposals_for(args: argparse.Namespace, rec: "Recording") -> list["Proposal"
     if args.markers_only:
         rec = replace(rec, force_plates=())
     settings = marker_settings(args.heels, args.toes)
-    return propose(cleaned(rec), "gait", within=args.range, settings=settings)[:1]
+    return propose(cleaned(rec), "gait", within=within, settings=settings)[:1]
 
 
 def with_new_events(rec: "Recording", proposal: "Proposal") -> tuple["Recording", int]:
@@ -39,13 +41,17 @@ def with_new_events(rec: "Recording", proposal: "Proposal") -> tuple["Recording"
 
 def events_as_json(rec: "Recording", proposal: "Proposal") -> list[dict[str, Any]]:
     events = []
-    for sample, item, confidence in zip(
-        proposal.cuts.tolist(), proposal.items, proposal.confidence.tolist(), strict=True
-    ):
-        when = {"sample": sample + 1, "frame": rec.frame_number(sample), "seconds": rec.lab_seconds(sample)}
-        events.append(
-            when | {"subject": item.subject, "label": item.label, "confidence": round(confidence, 2)}
-        )
+    confidences = proposal.confidence.tolist()
+    for sample, item, confidence in zip(proposal.cuts.tolist(), proposal.items, confidences, strict=True):
+        event = {
+            "sample": sample + 1,
+            "frame": rec.frame_number(sample),
+            "seconds": rec.lab_seconds(sample),
+            "subject": item.subject,
+            "label": item.label,
+            "confidence": round(confidence, 2),
+        }
+        events.append(event)
     return events
 
 

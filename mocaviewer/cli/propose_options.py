@@ -4,10 +4,11 @@ import argparse
 import re
 from pathlib import Path
 
-from mocaviewer.cli.options import add_overwrite_option, add_recording_options, sample_range
+from mocaviewer.cli.options import add_overwrite_option, add_recording_options, frame_range, sample_range
 from mocaviewer.cli.output import add_json_option
 
 SETTINGS = ("min_spacing", "prominence", "smoothing")
+_BY_FRAMES = "the same by the frame numbers that the window shows, which differ in a cropped trial"
 
 
 def add_propose_options(parser: argparse.ArgumentParser) -> None:
@@ -20,16 +21,25 @@ def add_propose_options(parser: argparse.ArgumentParser) -> None:
         "(default: the lead marker or, without markers, the signal that fits best)",
     )
     watched.add_argument("--marker", help="the marker to watch")
-    parser.add_argument(
-        "--range", "--samples", type=sample_range, metavar="FIRST-LAST", help="propose in these samples only"
+    part = parser.add_mutually_exclusive_group()
+    part.add_argument(
+        "--range",
+        "--samples",
+        type=sample_range,
+        metavar="FIRST-LAST",
+        help="propose in these samples only; the file's first sample is 1",
     )
+    part.add_argument("--lab-frames", type=frame_range, metavar="FIRST-LAST", help=_BY_FRAMES)
     parser.add_argument(
         "--tier", metavar="NAME", help="propose this tier's intervals or events, with --follow or --like"
     )
     way = parser.add_argument_group(
         "how to cut (default: from the movement alone)"
     ).add_mutually_exclusive_group()
-    way.add_argument("--examples", type=_samples, metavar="868,932,986", help="follow these cuts")
+    way.add_argument(
+        "--examples", type=_samples, metavar="868,932,986", help="follow the cuts at these samples"
+    )
+    way.add_argument("--example-frames", type=_numbers, metavar="868,932,986", help=_BY_FRAMES)
     way.add_argument("--follow", action="store_true", help="follow the cuts the recording already has")
     way.add_argument(
         "--like",
@@ -71,8 +81,12 @@ def add_propose_options(parser: argparse.ArgumentParser) -> None:
     add_recording_options(parser, videos=False)
 
 
-def _samples(text: str) -> list[int]:
+def _numbers(text: str) -> list[int]:
     words = re.split(r"[,;\s]+", text.strip(" ,[]"))
     if not all(word.isdecimal() and int(word) >= 1 for word in words):
         raise argparse.ArgumentTypeError(f'"{text}" is not a list of samples from 1, such as 868,932,986')
-    return [int(word) - 1 for word in words]
+    return [int(word) for word in words]
+
+
+def _samples(text: str) -> list[int]:
+    return [number - 1 for number in _numbers(text)]

@@ -1,6 +1,5 @@
 """`mocaviewer propose --tier`: the other cycles of a tier's intervals or events."""
 
-import argparse
 from typing import TYPE_CHECKING
 
 from mocaviewer.errors import InputError
@@ -23,11 +22,6 @@ def tier_named(name: str, rec: "Recording", like: "Recording | None") -> "Tier":
                 return tier
             return type(tier)(name=tier.name)
     raise InputError(f'there is no tier of intervals or events called "{name}"')
-
-
-def check_options(args: argparse.Namespace) -> None:
-    if args.tier and not (args.follow or args.like):
-        raise InputError("--tier needs --follow or --like")
 
 
 def with_new_items(rec: "Recording", tier: "Tier", proposal: "Proposal") -> tuple["Recording", int]:

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from mocaviewer.cli.figures import add_size_option, output_files, write_output
 from mocaviewer.cli.options import add_overwrite_option, add_recording_options, recording_options
-from mocaviewer.cli.output import add_json_option, print_json, print_table, terminal_progress, warn
+from mocaviewer.cli.output import (
+    add_json_option,
+    exit_status,
+    print_json,
+    print_table,
+    terminal_progress,
+    warn,
+)
 
 if TYPE_CHECKING:
     from mocaviewer.analysis.histograms import Cubes
@@ -48,11 +55,8 @@ def run(args: argparse.Namespace) -> int:
         split=args.split,
         marker=args.marker,
         per_second=args.per_second,
-        rate=args.rate,
-        units=args.units,
-        up=args.up,
-        annotator=args.annotator,
         progress=terminal_progress("measuring"),
+        **recording_options(args),
     )
     for error in stats.errors:
         warn(error)
@@ -72,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
         print(describe(stats))
         if files:
             print(f"Wrote {args.output}")
-    return int(bool(stats.errors))
+    return exit_status(stats.errors)
 
 
 def _table(args: argparse.Namespace, stats: "Statistics", name: str) -> "Table":
@@ -104,16 +108,16 @@ def _histograms(args: argparse.Namespace, stats: "Statistics") -> "dict[str, lis
 def _as_json(stats: "Statistics") -> dict[str, Any]:
     from mocaviewer.io.moca import in_words
 
-    lengths = {
-        action: {group: [each.seconds for each in members if each.group == group] for group in groups}
-        for groups in [stats.groups]
-        for action, members in stats.by_action().items()
-    }
+    groups = stats.groups
+    instances = stats.by_action()
+    actions = []
+    for row in stats.actions:
+        lengths: dict[str, list[float]] = {group: [] for group in groups}
+        for instance in instances[row.action]:
+            lengths[instance.group].append(instance.seconds)
+        actions.append(row._asdict() | {"name": in_words(row.action), "lengths": lengths})
     return {
-        "actions": [
-            row._asdict() | {"name": in_words(row.action), "lengths": lengths[row.action]}
-            for row in stats.actions
-        ],
+        "actions": actions,
         "markers": stats.markers,
         "rate": stats.rate,
         "velocity_unit": stats.velocity_unit,

@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mocaviewer.cli.folders import for_each_recording
 from mocaviewer.cli.options import (
@@ -11,7 +11,7 @@ from mocaviewer.cli.options import (
     load_recording,
     refuse_existing,
 )
-from mocaviewer.cli.output import add_json_option, print_json, print_table, warn
+from mocaviewer.cli.output import add_json_option, exit_status, print_json, print_table, warn
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.progress import Progress
 from mocaviewer.video.suffixes import is_video
@@ -20,7 +20,16 @@ if TYPE_CHECKING:
     from mocaviewer.analysis.sync.matching import Match
     from mocaviewer.model import Camera, Recording
 
-Result = dict[str, Any]
+Fields = dict[str, Any]
+"""What `--json` prints of a recording or a camera."""
+
+
+class _Synced(NamedTuple):
+    """A recording with the sync that was found, what to print of it, and the camera for the table."""
+
+    recording: "Recording"
+    fields: Fields
+    table_camera: int
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,29 +53,36 @@ def run(args: argparse.Namespace) -> int:
     from mocaviewer.analysis.sync.published import export_sync_table
 
     _check(args)
-    folder = args.path.is_dir()
     handled, errors = for_each_recording(
         args.path, "matching", lambda entry, progress: _handle(args, entry.path, progress), lone_videos=True
     )
-    results = [result for _, result, _ in filter(None, handled)]
-    chosen = [(rec, camera) for rec, _, camera in filter(None, handled)]
-    if not results and not errors:
-        if folder:
+    synced = [each for each in handled if each is not None]
+    if not synced and not errors:
+        if args.path.is_dir():
             raise FileError(args.path, "no recording here has a video to match to its markers or by sound")
         raise FileError(args.path, "has no video; name one with --video")
-    for failure in (each for result in results for each in result["errors"]):
-        warn(failure)
-        errors.append(failure)
-    lost = export_sync_table(chosen, args.table) if args.table and chosen else []
-    if args.json:
-        cameras = [camera for result in results for camera in result["cameras"]]
-        whole = {"cameras": cameras, "errors": errors} if folder else results[0]
-        print_json(whole | {"table": args.table if chosen else None, "lost": lost})
+    cameras = []
+    for each in synced:
+        cameras += each.fields["cameras"]
+        for failure in each.fields["errors"]:
+            warn(failure)
+            errors.append(failure)
+
+    table = None
+    lost = []
+    if args.table and synced:
+        table = args.table
+        lost = export_sync_table([(each.recording, each.table_camera) for each in synced], table)
+    if not args.json:
+        _print(args, cameras)
+        if table:
+            print(f"Wrote {table}.")
+            print("\n".join(lost) or "Nothing was lost.")
+    elif args.path.is_dir():
+        print_json({"cameras": cameras, "errors": errors, "table": table, "lost": lost})
     else:
-        _print(args, [camera for result in results for camera in result["cameras"]])
-        if args.table and chosen:
-            print(f"Wrote {args.table}.", *(lost or ["Nothing was lost."]), sep="\n")
-    return 1 if errors else 0
+        print_json(synced[0].fields | {"table": table, "lost": lost})
+    return exit_status(errors)
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -77,10 +93,8 @@ def _check(args: argparse.Namespace) -> None:
     refuse_existing(args, args.table)
 
 
-def _handle(
-    args: argparse.Namespace, path: Path, progress: Progress
-) -> tuple["Recording", Result, int] | None:
-    """The recording with the sync that was found, what to print, and the camera for the table, if any."""
+def _handle(args: argparse.Namespace, path: Path, progress: Progress) -> _Synced | None:
+    """None if there is nothing to match."""
     from mocaviewer.analysis.sync.cameras import match_cameras
     from mocaviewer.analysis.sync.matching import trusted_timings
     from mocaviewer.analysis.sync.published import camera_named
@@ -98,8 +112,13 @@ def _handle(
         return None
     if is_video(path) and len(rec.cameras) == 1:
         raise FileError(path, "has no markers to be matched to; name another video of the take with --video")
-    wanted = camera_named(rec, args.camera) if args.camera else None
-    matches, failures = ({}, {}) if args.as_saved else match_cameras(rec, progress)
+    table_camera = None
+    if args.camera:
+        table_camera = camera_named(rec, args.camera)
+    matches: dict[int, Match] = {}
+    failures: dict[int, FileError] = {}
+    if not args.as_saved:
+        matches, failures = match_cameras(rec, progress)
     if failures and not matches:
         raise next(iter(failures.values()))
     timings = trusted_timings(matches, drift=not args.no_drift)
@@ -108,12 +127,14 @@ def _handle(
         synced = retimed(rec, frame_times(rec), timings, together=share_a_clock(rec))
     if timings and args.save:
         save_cameras(synced, args.annotator)
-    cameras = [
-        _described(rec, rec.cameras[k], match) | {"saved": args.save and synced.cameras[k] != rec.cameras[k]}
-        for k, match in matches.items()
-    ]
-    result = {"recording": rec.name, "path": rec.path, "cameras": cameras, "errors": list(failures.values())}
-    return synced, result, next(iter(timings), 0) if wanted is None else wanted
+    cameras = []
+    for position, match in matches.items():
+        is_saved = args.save and synced.cameras[position] != rec.cameras[position]
+        cameras.append(_described(rec, rec.cameras[position], match) | {"saved": is_saved})
+    if table_camera is None:
+        table_camera = next(iter(timings), 0)  # The surest comes first.
+    fields = {"recording": rec.name, "path": rec.path, "cameras": cameras, "errors": list(failures.values())}
+    return _Synced(synced, fields, table_camera)
 
 
 def _can_match_by_sound(video: Path) -> bool:
@@ -123,8 +144,10 @@ def _can_match_by_sound(video: Path) -> bool:
     return len(cameras_of_take(video)) > 1 and has_sound(video)
 
 
-def _described(rec: "Recording", camera: "Camera", match: "Match") -> Result:
-    drift = match.drift
+def _described(rec: "Recording", camera: "Camera", match: "Match") -> Fields:
+    drift = None
+    if match.drift:
+        drift = {"offset": round(match.drift.offset, 4), "pace": round(match.drift.pace, 6)}
     return {
         "recording": rec.name,
         "camera": camera.name,
@@ -134,32 +157,30 @@ def _described(rec: "Recording", camera: "Camera", match: "Match") -> Result:
         "verdict": match.verdict,
         "method": match.method,
         "message": match.message,
-        "drift": {"offset": round(drift.offset, 4), "pace": round(drift.pace, 6)} if drift else None,
+        "drift": drift,
         "alternatives": [round(each.offset, 4) for each in match.candidates[1:]],
         "current_offset": round(camera.offset, 4),
     }
 
 
-def _print(args: argparse.Namespace, cameras: list[Result]) -> None:
+def _print(args: argparse.Namespace, cameras: list[Fields]) -> None:
     if not cameras:
         return
-    rows = (
-        [
-            c["recording"],
-            Path(c["video"]).name,
-            *(f"{c[key]:7.3f}" for key in ("current_offset", "offset")),
-            c["confidence"],
-            c["verdict"],
-        ]
-        for c in cameras
-    )
+    rows = []
+    for camera in cameras:
+        offsets = f"{camera['current_offset']:7.3f}", f"{camera['offset']:7.3f}"
+        video = Path(camera["video"]).name
+        rows.append([camera["recording"], video, *offsets, camera["confidence"], camera["verdict"]])
     print_table(("recording", "video", "now (s)", "found (s)", "confidence", "verdict"), rows)
     print()
     for camera in cameras:
-        notes = [] if camera["verdict"] == "matched" else [camera["message"]]
+        notes = []
+        if camera["verdict"] != "matched":
+            notes.append(camera["message"])
         if camera["alternatives"]:
             notes.append(f"Also possible: {', '.join(f'{each:.3f}' for each in camera['alternatives'])} s.")
-        if camera["verdict"] == "matched" and (drift := camera["drift"]):
+        drift = camera["drift"]
+        if camera["verdict"] == "matched" and drift:
             notes.append(
                 f"The clocks drift by {drift['pace'] - 1:+.2%}. "
                 f"Corrected for that, the first frame is at {drift['offset']:.3f} s."

@@ -10,8 +10,8 @@ from mocaviewer.cli.options import (
     add_recording_options,
     load_recording,
 )
-from mocaviewer.cli.output import print_json, warn
-from mocaviewer.errors import FileError, InputError
+from mocaviewer.cli.output import exit_status, print_json, warn
+from mocaviewer.errors import FileError, InputError, MocaviewerError, naming
 
 
 def configure_import(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def configure_import(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(saves_work=True)
 
 
-def run_import(args: argparse.Namespace) -> None:
+def run_import(args: argparse.Namespace) -> int:
     from mocaviewer.io.dataset import find_recordings
     from mocaviewer.io.tiers.files import parts_for
 
@@ -49,16 +49,29 @@ def run_import(args: argparse.Namespace) -> None:
         targets = parts_for(args.file, [entry.path for entry in find_recordings(args.path, lone_videos=True)])
     else:
         targets = [(args.path, args.part)]
-    results = [_import(args, path, part) for path, part in targets]
+    results = []
+    errors = []
+    for path, part in targets:
+        try:
+            results.append(_import(args, path, part))
+        except (MocaviewerError, OSError) as error:
+            if not args.path.is_dir():
+                raise
+            errors.append(naming(error, path))
+            warn(errors[-1])
     if args.json:
-        print_json({"recordings": results})
-        return
+        print_json({"recordings": results, "errors": errors})
+        return exit_status(errors)
+
+    verb = "got"
+    if args.dry_run:
+        verb = "would get"
     for result in results:
         for tier in result["tiers"]:
-            verb = "would get" if args.dry_run else "got"
             print(f"{result['recording']} {verb} the {tier['kind']} tier {tier['name']}: {tier['count']:,}")
         for note in result["notes"]:
             print(f"  {note}")
+    return exit_status(errors)
 
 
 def _import(args: argparse.Namespace, path: Path, part: str | None) -> dict[str, Any]:
@@ -80,7 +93,7 @@ def _import(args: argparse.Namespace, path: Path, part: str | None) -> dict[str,
 
 
 def configure_export(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="RECORDING")
+    parser.add_argument("path", type=Path, metavar="RECORDING", help="whose tiers to write")
     parser.add_argument(
         "--output",
         "-o",
@@ -105,9 +118,12 @@ def run_export(args: argparse.Namespace) -> None:
 
     rec = load_recording(args, args.path)
     check_output(args.output, Sources([args.path]), overwrite=args.overwrite)
-    write = write_everyones if args.everyone else write_tiers
-    notes = write(rec, args.output, args.format)
-    named = team.annotators(rec.path) if rec.path else []
+    if args.everyone:
+        notes = write_everyones(rec, args.output, args.format)
+    else:
+        notes = write_tiers(rec, args.output, args.format)
+    assert rec.path
+    named = team.annotators(rec.path)
     if named and not args.annotator and not args.everyone:
         notes.append(f"This is the shared annotation; add --everyone, or --annotator for {', '.join(named)}.")
     if args.json:

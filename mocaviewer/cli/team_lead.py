@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mocaviewer.cli.folders import for_each_recording
-from mocaviewer.cli.output import print_json, print_table, warn
+from mocaviewer.cli.output import exit_status, print_json, print_table, warn
 
 if TYPE_CHECKING:
     from mocaviewer.team.status import Status
@@ -15,7 +15,7 @@ _HANDED_IN = {"handed in": "yes", "changed since hand-in": "changed since", "ref
 
 
 def configure_assign(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="DATASET")
+    parser.add_argument("path", type=Path, metavar="DATASET", help="the dataset's folder")
     parser.add_argument("names", nargs="+", metavar="NAME", help="all the annotators")
     parser.add_argument(
         "--overlap", type=_share, default=0.2, metavar="SHARE", help="of recordings that two people get (0.2)"
@@ -57,9 +57,9 @@ def run_status(args: argparse.Namespace) -> int:
         found += of_entry
         if all(each.state == "not started" for each in of_entry):
             untouched.append(entry.name)
-    for each in found:
-        if each.problem:
-            warn(each.problem)
+    problems = [each.problem for each in found if each.problem]
+    for problem in problems:
+        warn(problem)
     started = [each for each in found if each.state not in ("not started", "unreadable")]
     by_person = {name: Counter[str]() for name in sorted({each.annotator for each in found})}
     for each in found:
@@ -74,7 +74,7 @@ def run_status(args: argparse.Namespace) -> int:
     else:
         _print_status(started, by_person)
         print(f"Recordings that no named annotator has worked on: {len(untouched)}.")
-    return any(each.problem for each in found)
+    return exit_status(problems)
 
 
 def configure_consensus(parser: argparse.ArgumentParser) -> None:
@@ -98,36 +98,35 @@ def run_consensus(args: argparse.Namespace) -> int:
     )
     if args.json:
         print_json({"recordings": results, "errors": errors})
-        return bool(errors)
-    rows = [
-        (
-            each.recording.stem,
-            ", ".join(each.annotators),
-            each.state,
-            each.disagreements,
-            _yes(each.is_published),
+        return exit_status(errors)
+    rows = []
+    for each in results:
+        if each.state == "no work":
+            continue
+        is_index = ""
+        if each.is_published:
+            is_index = "yes"
+        rows.append(
+            (each.recording.stem, ", ".join(each.annotators), each.state, each.disagreements, is_index)
         )
-        for each in results
-        if each.state != "no work"
-    ]
     if rows:
         print_table(("recording", "annotators", "state", "disagreements", "is the index"), rows)
     left = [each for each in results if each.state == "to decide"]
     summary = f"Disagreements left: {sum(each.disagreements for each in left)}, in {len(left)} recordings."
-    print(f"{summary} Team > Progress in the window leads to each." if left else summary)
-    return bool(errors)
+    if left:
+        summary += " Team > Consensus for the Dataset in the window leads to each."
+    print(summary)
+    return exit_status(errors)
 
 
 def _share(text: str) -> float:
     """Such as 0.2 or 20%."""
     try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if text.endswith("%"):
+            return float(text.removesuffix("%")) / 100
+        return float(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f'"{text}" is not a share, such as 0.2 or 20%') from None
-
-
-def _yes(holds: bool) -> str:
-    return "yes" if holds else ""
 
 
 def _as_json(status: "Status") -> dict[str, object]:

@@ -4,18 +4,18 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mocaviewer.cli.output import print_json, print_table
+from mocaviewer.cli.output import exit_status, print_json, print_table
 from mocaviewer.errors import FileError, InputError, MocaviewerError
 
 if TYPE_CHECKING:
     from mocaviewer.team.task_rules import Rules
 
-_CHANGED = {"changed since hand-in": "It has been changed since it was handed in."}
+_MOST_PROBLEMS = 3
 
 
 def configure_hand_in(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="RECORDING")
-    parser.add_argument("--annotator", required=True, metavar="NAME")
+    parser.add_argument("path", type=Path, metavar="RECORDING", help="the one to hand in")
+    parser.add_argument("--annotator", required=True, metavar="NAME", help="whose saved work it is")
     parser.add_argument(
         "--answer", action="append", default=[], metavar="TEXT", help="once per question, in order"
     )
@@ -38,9 +38,11 @@ def run_hand_in(args: argparse.Namespace) -> int:
     problems = rules.hand_in(path, args.annotator, team.saved_by(path, args.annotator), answers)
     if args.json:
         print_json({"passed": not problems, "problems": problems})
+    elif problems:
+        print("\n  ".join(["Not accepted:", *problems]))
     else:
-        print("\n  ".join(["Not accepted:", *problems]) if problems else rules.acceptance(path))
-    return bool(problems)
+        print(rules.acceptance(path))
+    return exit_status(problems)
 
 
 def configure_check(parser: argparse.ArgumentParser) -> None:
@@ -76,23 +78,23 @@ def run_check(args: argparse.Namespace) -> None:
     if args.json:
         print_json({"submissions": results, "passed": passed, "failed": len(results) - passed})
         return
-    rows = [
-        (
-            r["recording"],
-            r["annotator"],
-            r["attempts"],
-            "pass" if r["passed"] else "FAIL",
-            _brief(r["problems"]) or _CHANGED.get(r["state"], ""),
-        )
-        for r in results
-    ]
+    rows = [(each["recording"], each["annotator"], each["attempts"], *_verdict(each)) for each in results]
     if rows:
         print_table(("recording", "annotator", "attempts", "result", "why"), rows)
     print(f"Submissions that pass: {passed} of {len(results)}.")
 
 
-def _brief(problems: list[str]) -> str:
-    return " ".join(problems[:3]) + f" And {len(problems) - 3} more; --json lists all." * (len(problems) > 3)
+def _verdict(result: dict[str, Any]) -> tuple[str, str]:
+    """A submission's result in a word, and why."""
+    problems = result["problems"]
+    if problems:
+        why = " ".join(problems[:_MOST_PROBLEMS])
+        if len(problems) > _MOST_PROBLEMS:
+            why += f" And {len(problems) - _MOST_PROBLEMS} more; --json lists all."
+        return "FAIL", why
+    if result["state"] == "changed since hand-in":
+        return "pass", "It has been changed since it was handed in."
+    return "pass", ""
 
 
 def add_task_option(parser: argparse.ArgumentParser) -> None:

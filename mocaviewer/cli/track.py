@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "path", type=Path, nargs="?", metavar="PATH", help="a video, or a recording with some"
     )
     what = parser.add_argument_group("what to track (default: nothing new, and the saved tracks are used)")
-    what.add_argument("--model", choices=["hands", "body"])
+    what.add_argument("--model", choices=["hands", "body"], help="find these with a pretrained model")
     what.add_argument(
         "--pick",
         action="append",

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from mocaviewer.cli.options import add_recording_options
+from mocaviewer.cli.options import add_recording_options, recording_options
 from mocaviewer.cli.output import add_json_option, print_json, print_table
 from mocaviewer.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="RECORDING")
+    parser.add_argument("path", type=Path, metavar="RECORDING", help="whose versions to list")
     parser.add_argument("--restore", type=int, metavar="N", help="go back to version N; the present is kept")
     add_json_option(parser)
     add_recording_options(parser, videos=False)
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> None:
     from mocaviewer.io.store.versions import versions
 
     # Not `load`: an index that cannot be used is a reason to go back.
-    opened = open_recording(args.path, annotator=args.annotator, rate=args.rate, units=args.units, up=args.up)
+    opened = open_recording(args.path, **recording_options(args))
     found = versions(opened.recording)
     listed = [
         {

@@ -46,6 +46,15 @@ def test_one_table_is_imported_across_a_dataset(cli, take, tmp_path):
     assert mv.load(take).labels == ["mix", "rest"]
 
 
+def test_an_import_goes_on_past_a_recording_that_cannot_be_read(cli, take, tmp_path):
+    take.with_name("pour.mat").write_bytes(take.read_bytes()[:200])
+    table = tmp_path / "t.csv"
+    table.write_text("video_id,start_s,stop_s,label\npour,1,2,b\nstir,0,1,a\n")
+    outcome = cli("team", "import", table, take.parent)
+    assert (outcome.status, "pour.mat" in outcome.err) == (1, True)
+    assert mv.load(take).annotation.interval_tiers == (tier((0, 100, "a")),)
+
+
 def test_rename_touches_only_whose_files_are_named_and_keeps_copies(cli, take):
     annotate(take, "first", [5, 50], ["mix"], [(0, 9, "mix"), (0, 9, "other")])
     project.write_vocabulary(take.parent / project.VOCABULARY, {"mix": "#112233", "rest": ""})
