@@ -207,6 +207,7 @@ def test_stepping_through_disagreements_builds_the_index(new_window, take, name)
     assert mv.load(take).cuts.tolist() == [20, 140, 220, 320]
     assert mv.load(take, annotator="first").cuts.tolist() == [20, 120, 220, 320]
     assert app.cuts == ([20, 120, 220, 320] if name else [20, 140, 220, 320])
+    assert not app.session.document.is_stale()
 
 
 def test_the_vocabulary_sets_keys_and_colours_and_follows_a_rename(new_window, take):

@@ -93,7 +93,7 @@ def publish(workspace: Workspace, tier: CutTier | None = None, caution: str = ""
     if document.modified and not saving.write(workspace, document):
         return
     workspace.jobs.wait(f"Publishing {document.path.name}", lambda _: document.publish(tier))
-    if not document.annotator:
+    if document.is_stale():
         reopen(workspace)
     session.saved.emit(document.path)
     workspace.say(f"The index of {document.path.name} now has {counted(len(tier.cuts), 'cut')}.")
