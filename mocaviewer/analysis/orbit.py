@@ -24,9 +24,10 @@ class Orbit:
     @cached_property
     def axes(self) -> Floats:
         """Rows: right, down and away from the eye."""
-        a, e = np.radians([self.azimuth, self.elevation])
-        right = [np.cos(a), np.sin(a), 0]
-        away = [-np.sin(a) * np.cos(e), np.cos(a) * np.cos(e), -np.sin(e)]
+        azimuth, elevation = np.radians([self.azimuth, self.elevation])
+        level = np.cos(elevation)
+        right = [np.cos(azimuth), np.sin(azimuth), 0]
+        away = [-np.sin(azimuth) * level, np.cos(azimuth) * level, -np.sin(elevation)]
         return np.array([right, np.cross(away, right), away])
 
     def project(self, points: Floats, width: float, height: float) -> Floats:

@@ -4,15 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from mocaviewer.analysis.overlay.projection import as_vector, positions_at, project
+from mocaviewer.analysis.overlay.projection import as_vector, pose_at, positions_at, project
 from mocaviewer.model import Calibration, Camera, Floats, Recording
-from mocaviewer.signals.sampling import spread_out
+from mocaviewer.signals.sampling import TINY, spread_out
 from mocaviewer.video.geometry import Size
 
 FEWEST_CLICKS = 6
-_SUGGESTED_FRAMES, _SUGGESTED_MARKERS, _MOST_CONSIDERED = 4, 8, 2000
+_SUGGESTED_FRAMES, _SUGGESTED_MARKERS = 4, 8
+_MOST_FRAMES_CONSIDERED = 2000
+# A suggested frame shows at least this share of the markers that the best one does.
+_LEAST_SEEN = 0.8
+# A marker's speed is taken over this long either side of a frame.
+_SPEED_SECONDS = 0.03
 # Focal lengths in picture widths. Points at one depth do not fix it, so an ordinary lens is preferred.
 _FOCAL_RANGE, _USUAL_FOCAL = (0.25, 8.0), 1.1
+_FOCAL_ROUNDS, _FOCALS_PER_ROUND = 3, 9
 # Points near one plane fit a mirror image as well, so that must fit this many times better.
 # Errors below that of a careful click, in pixels, tell nothing.
 _MIRROR_GAIN, _CLICK_ERROR = 3.0, 0.5
@@ -20,18 +26,22 @@ _MIRROR_GAIN, _CLICK_ERROR = 3.0, 0.5
 
 def clicked_points(rec: Recording, camera: Camera, times: Floats) -> tuple[Floats, Floats]:
     """(clicks, 3) where each clicked marker was, NaN if that is not known; and (clicks, 2) the pixels."""
-    seconds, points = camera.mocap_seconds(times), np.full((len(camera.clicks), 3), np.nan)
-    for k, (frame, marker, *_) in enumerate(camera.clicks):
+    seconds = camera.mocap_seconds(times)
+    points = np.full((len(camera.clicks), 3), np.nan)
+    pixels = np.empty((len(camera.clicks), 2))
+    for row, (frame, marker, x, y) in enumerate(camera.clicks):
+        pixels[row] = x, y
         if 0 <= frame < len(seconds) and marker in rec.marker_names:
-            points[k] = positions_at(rec, seconds[[frame]])[0, rec.marker_column(marker)]
-    return points, np.array([click[2:] for click in camera.clicks], dtype=float).reshape(-1, 2)
+            points[row] = pose_at(rec, seconds[frame])[rec.marker_column(marker)]
+    return points, pixels
 
 
 def click_errors(rec: Recording, camera: Camera, times: Floats) -> Floats:
     """Pixels from each click to its projected marker; NaN where there is none."""
+    if camera.calibration is None:
+        return np.full(len(camera.clicks), np.nan)
     points, pixels = clicked_points(rec, camera, times)
-    projected = project(camera.calibration, points) if camera.calibration else np.nan
-    errors: Floats = np.linalg.norm(projected - pixels, axis=1)
+    errors: Floats = np.linalg.norm(project(camera.calibration, points) - pixels, axis=1)
     return errors
 
 
@@ -74,7 +84,7 @@ def fit_calibration(
 
 
 def _best_lens(points: Floats, pixels: Floats, size: Size, stretch: float) -> Calibration | None:
-    """Narrow the focal length down in three rounds. `stretch` is that across over that down."""
+    """Narrow the focal length down in a few rounds. `stretch` is that across over that down."""
 
     def cost(lens: Calibration) -> float:
         assert lens.error is not None
@@ -83,13 +93,14 @@ def _best_lens(points: Floats, pixels: Floats, size: Size, stretch: float) -> Ca
 
     best = None
     low, high = (max(size) * each for each in _FOCAL_RANGE)
-    for _ in range(3):
-        focals = np.geomspace(low, high, 9).tolist()
+    for _ in range(_FOCAL_ROUNDS):
+        focals = np.geomspace(low, high, _FOCALS_PER_ROUND).tolist()
         lenses = (_posed_lens(points, pixels, size, focal * stretch, focal) for focal in focals)
         best = min(filter(None, lenses), key=cost, default=None)
         if best is None:
             break
-        focal, step = best.matrix[1][1], (high / low) ** (1 / 8)
+        focal = best.matrix[1][1]
+        step = (high / low) ** (1 / (_FOCALS_PER_ROUND - 1))
         low, high = focal / step, focal * step
     return best
 
@@ -99,16 +110,21 @@ def _posed_lens(points: Floats, pixels: Floats, size: Size, across: float, down:
     import cv2
 
     rows = ((across, 0.0, (size[0] - 1) / 2), (0.0, down, (size[1] - 1) / 2), (0.0, 0.0, 1.0))
-    matrix, distortion = np.array(rows), np.zeros(4)
+    matrix = np.array(rows)
+    distortion = np.zeros(4)
     middle = points.mean(axis=0)
     centred = points - middle
     try:
-        found, turn, shift = cv2.solvePnP(centred, pixels, matrix, distortion, flags=cv2.SOLVEPNP_SQPNP)
-        turn, shift = cv2.solvePnPRefineLM(centred, pixels, matrix, distortion, turn, shift)
+        found, rotation, translation = cv2.solvePnP(
+            centred, pixels, matrix, distortion, flags=cv2.SOLVEPNP_SQPNP
+        )
+        rotation, translation = cv2.solvePnPRefineLM(
+            centred, pixels, matrix, distortion, rotation, translation
+        )
     except cv2.error:
         return None
-    shift = shift.ravel() - cv2.Rodrigues(turn)[0] @ middle
-    lens = Calibration(size, rows, (0.0,) * 4, as_vector(turn), as_vector(shift))
+    translation = translation.ravel() - cv2.Rodrigues(rotation)[0] @ middle
+    lens = Calibration(size, rows, (0.0,) * 4, as_vector(rotation), as_vector(translation))
     error = float(np.sqrt(((project(lens, points) - pixels) ** 2).sum(axis=1).mean()))
     if not found or not np.isfinite(error):
         return None
@@ -117,33 +133,39 @@ def _posed_lens(points: Floats, pixels: Floats, size: Size, across: float, down:
 
 def suggested_frames(rec: Recording, camera: Camera, times: Floats) -> list[int]:
     """A few frames whose poses differ most, among those in which little is missing or blurred."""
-    frames = spread_out(len(times), _MOST_CONSIDERED)
+    frames = spread_out(len(times), _MOST_FRAMES_CONSIDERED)
     seconds = camera.mocap_seconds(times)[frames]
     poses = positions_at(rec, seconds)
     seen = np.isfinite(poses[..., 0]).sum(axis=1)
-    # Where markers move slowly, an error in the sync matters least too.
-    moved = np.linalg.norm(positions_at(rec, seconds + 0.03) - positions_at(rec, seconds - 0.03), axis=2)
-    speed = np.where(np.isfinite(moved).any(axis=1), np.nansum(moved, axis=1) / seen.clip(1), np.inf)
-    usable = np.isfinite(speed) & (seen >= 0.8 * seen.max())
+    steps = positions_at(rec, seconds + _SPEED_SECONDS) - positions_at(rec, seconds - _SPEED_SECONDS)
+    moved = np.linalg.norm(steps, axis=2)
+    usable = np.isfinite(moved).any(axis=1) & (seen >= _LEAST_SEEN * seen.max())
     if not usable.any():
         return []
-    frames, poses, speed = frames[usable], poses[usable], speed[usable]
-    calm = 1 / (1 + speed / (np.median(speed) + 1e-9))
-    return sorted(frames[_far_apart(poses.reshape(len(poses), -1), calm, _SUGGESTED_FRAMES)].tolist())
+    # Where markers move slowly, an error in the sync matters least too.
+    speed = np.nansum(moved[usable], axis=1) / seen[usable].clip(1)
+    calm = 1 / (1 + speed / (np.median(speed) + TINY))
+    chosen = _far_apart(poses[usable].reshape(len(calm), -1), calm, _SUGGESTED_FRAMES)
+    return sorted(frames[usable][chosen].tolist())
 
 
 def suggested_markers(rec: Recording, seconds: float) -> list[str]:
     """The markers to ask for at an instant: all, or of many, those that lie furthest apart."""
-    pose = positions_at(rec, np.array([seconds]))[0]
+    pose = pose_at(rec, seconds)
     seen = np.flatnonzero(np.isfinite(pose[:, 0]))
-    chosen = seen[_far_apart(pose[seen], np.ones(len(seen)), _SUGGESTED_MARKERS)] if len(seen) else seen
-    return [rec.marker_names[k] for k in sorted(chosen)]
+    if not len(seen):
+        return []
+    chosen = _far_apart(pose[seen], np.ones(len(seen)), _SUGGESTED_MARKERS)
+    return [rec.marker_names[column] for column in sorted(seen[chosen])]
 
 
 def _far_apart(rows: Floats, merit: Floats, count: int) -> list[int]:
-    chosen, distance = [int(merit.argmax())], np.full(len(rows), np.inf)
+    """Farthest-point sampling: each next row is furthest from those chosen, weighted by its `merit`."""
+    chosen = [int(merit.argmax())]
+    distance = np.full(len(rows), np.inf)
     while len(chosen) < count:
-        distance = np.minimum(distance, np.sqrt(np.nansum((rows - rows[chosen[-1]]) ** 2, axis=1)))
+        from_last = np.sqrt(np.nansum((rows - rows[chosen[-1]]) ** 2, axis=1))
+        distance = np.minimum(distance, from_last)
         if not distance.any():
             break
         chosen.append(int((distance * merit).argmax()))

@@ -1,5 +1,8 @@
 """Where markers appear in a calibrated camera's picture."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from mocaviewer.errors import InputError
@@ -18,16 +21,28 @@ def positions_at(rec: Recording, seconds: Floats) -> Floats:
     rows = np.asarray(seconds) * rec.rate
     inside = (rows >= -0.5) & (rows <= rec.sample_count - 0.5)
     rows = rows.clip(0, rec.sample_count - 1).round(6)
-    before, after = rec.positions[np.floor(rows).astype(int)], rec.positions[np.ceil(rows).astype(int)]
-    return np.where(inside[:, None, None], before + (after - before) * (rows % 1)[:, None, None], np.nan)
+    before = rec.positions[np.floor(rows).astype(int)]
+    after = rec.positions[np.ceil(rows).astype(int)]
+    between = before + (after - before) * (rows % 1)[:, None, None]
+    return np.where(inside[:, None, None], between, np.nan)
+
+
+def pose_at(rec: Recording, seconds: float) -> Floats:
+    """(markers, 3) `positions_at` one instant."""
+    pose: Floats = positions_at(rec, np.array([seconds]))[0]
+    return pose
 
 
 def zoom_to(calibration: Calibration, size: Size) -> float:
     """Pixels of a video of this size per pixel of the pictures that were calibrated."""
-    (width, height), (new_width, new_height) = calibration.size, size
+    width, height = calibration.size
+    new_width, new_height = size
     if abs(new_width - width) < _PADDING and abs(new_height - height) < _PADDING:
         return 1.0
-    zoom = new_width / width if width > height else new_height / height
+    # Padding distorts the ratio of the longer sides least.
+    zoom = new_height / height
+    if width > height:
+        zoom = new_width / width
     if max(abs(new_width / zoom - width), abs(new_height / zoom - height)) >= _PADDING:
         raise InputError(
             f"the calibration is for pictures of {width}×{height}, and the video is {new_width}×{new_height}"
@@ -40,12 +55,17 @@ def as_vector(values: np.ndarray) -> Vector:
     return x, y, z
 
 
-def from_camera(calibration: Calibration, points: Floats) -> Floats:
-    """(..., 3) millimetres rightwards, downwards and away from the camera."""
+def rotation_matrix(calibration: Calibration) -> Floats:
+    """(3, 3) that takes the recording's axes to the camera's."""
     import cv2
 
-    turn = cv2.Rodrigues(np.array(calibration.rotation, dtype=float))[0]
-    seen: Floats = points @ turn.T + calibration.translation
+    matrix, _ = cv2.Rodrigues(np.array(calibration.rotation, dtype=float))
+    return matrix.astype(float)
+
+
+def from_camera(calibration: Calibration, points: Floats) -> Floats:
+    """(..., 3) millimetres rightwards, downwards and away from the camera."""
+    seen: Floats = points @ rotation_matrix(calibration).T + calibration.translation
     return seen
 
 
@@ -54,12 +74,22 @@ def project(calibration: Calibration, points: Floats, size: Size | None = None) 
     import cv2
 
     seen = from_camera(calibration, points)
-    ahead = seen[..., 2] * (np.inf if calibration.fisheye else _WIDEST) > np.hypot(seen[..., 0], seen[..., 1])
+    depth = seen[..., 2]
+    through_lens: Callable[..., Any]
+    if calibration.fisheye:
+        through_lens = cv2.fisheye.projectPoints
+        ahead = depth > 0
+    else:
+        through_lens = cv2.projectPoints
+        ahead = depth * _WIDEST > np.hypot(seen[..., 0], seen[..., 1])
     pixels = np.full((*points.shape[:-1], 2), np.nan)
     if ahead.any():
-        lens = cv2.fisheye.projectPoints if calibration.fisheye else cv2.projectPoints
-        matrix, distortion = np.array(calibration.matrix, float), np.array(calibration.distortion, float)
-        pixels[ahead] = lens(seen[ahead][:, None], np.zeros(3), np.zeros(3), matrix, distortion)[0][:, 0]
+        matrix = np.array(calibration.matrix, float)
+        distortion = np.array(calibration.distortion, float)
+        # The points are on the camera's axes already, so they need no rotation or translation.
+        projected, _ = through_lens(seen[ahead][:, None], np.zeros(3), np.zeros(3), matrix, distortion)
+        pixels[ahead] = projected[:, 0]
+    # Pixels are counted from the centre of the first, and zoomed from its corner.
     return (pixels + 0.5) * zoom_to(calibration, size or calibration.size) - 0.5
 
 

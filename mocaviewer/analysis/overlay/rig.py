@@ -9,22 +9,29 @@ from pathlib import Path
 
 import numpy as np
 
-from mocaviewer.analysis.overlay.projection import as_vector, from_camera, in_picture, project, zoom_to
+from mocaviewer.analysis.overlay.projection import as_vector, in_picture, project, rotation_matrix, zoom_to
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io.calibration import read_calibrations
 from mocaviewer.io.cameras import with_videos
 from mocaviewer.io.units import to_millimetres, to_z_up
 from mocaviewer.model import Calibration, Floats, Recording
-from mocaviewer.signals.sampling import spread_out
+from mocaviewer.signals.sampling import TINY, spread_out
 from mocaviewer.video import open_video
 from mocaviewer.video.geometry import Geometry
 from mocaviewer.video.suffixes import is_video
 
-UNITS, UP_AXES = ("m", "mm", "cm"), ("z", "y", "x")
-_GLIMPSES = 200
+UNITS = ("m", "mm", "cm")
+UP_AXES = ("z", "y", "x")
+# This many samples stand for the whole recording.
+_SAMPLES = 200
 # Markers that span less of a picture are a speck: the cameras were put a thousand times too far away.
 _LEAST_SPAN = 0.03
+# Millimetres from a camera to the origin.
 _USUAL_DISTANCE = 3000.0
+# What else counts for a unit and an up axis, beside the share of the markers that is in the picture.
+_SPAN_WEIGHT, _UPRIGHT_WEIGHT, _Z_UP_BONUS = 0.3, 0.1, 0.05
+_FULL_SPAN = 0.5
+_Z_UP_BONUS_WITHOUT_MARKERS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +49,9 @@ class Rig:
         import cv2
 
         given = self.calibrations[name]
-        turn = to_z_up(cv2.Rodrigues(np.array(given.rotation))[0].astype(float), self.up)
-        shift = to_millimetres(np.array(given.translation), self.units)
-        return replace(given, rotation=as_vector(cv2.Rodrigues(turn)[0]), translation=as_vector(shift))
+        rotation, _ = cv2.Rodrigues(to_z_up(rotation_matrix(given), self.up))
+        translation = to_millimetres(np.array(given.translation), self.units)
+        return replace(given, rotation=as_vector(rotation), translation=as_vector(translation))
 
 
 def read_rig(rec: Recording, path: Path) -> tuple[Recording, Rig]:
@@ -57,7 +64,7 @@ def read_rig(rec: Recording, path: Path) -> tuple[Recording, Rig]:
             rec = with_videos(rec, [*own, *nearby])
     if not rec.cameras:
         raise InputError(f"{rec.name} has no video; attach those of {', '.join(calibrations)} first")
-    names = tuple(_name_for((Path(c.path).stem, c.name), calibrations) for c in rec.cameras)
+    names = tuple(_name_for((Path(camera.path).stem, camera.name), calibrations) for camera in rec.cameras)
     if not any(names) and len(names) == len(calibrations):
         names = tuple(calibrations)
     rigs = (Rig(path, calibrations, names, units, up) for up, units in product(UP_AXES, UNITS))
@@ -67,21 +74,22 @@ def read_rig(rec: Recording, path: Path) -> tuple[Recording, Rig]:
 
 
 def calibrated(rec: Recording, rig: Rig) -> Recording:
+    """The recording with the rig's calibrations in place of any that its cameras had from files or clicks."""
     if not any(rig.names):
         raise FileError(
             rig.path, f"no video is named after one of its cameras, {', '.join(rig.calibrations)}"
         )
-    for k, name in enumerate(rig.names):
+    for position, name in enumerate(rig.names):
         if not name:
             continue
-        camera = rec.cameras[k]
+        camera = rec.cameras[position]
         with open_video(camera.path) as video:
             geometry = video.geometry
         try:
             calibration = _for_raster(rig.calibration(name), geometry)
         except InputError as error:
             raise FileError(rig.path, f"{name} does not suit {Path(camera.path).name}: {error}") from error
-        rec = rec.with_camera(k, replace(camera, calibration=calibration, clicks=()))
+        rec = rec.with_camera(position, replace(camera, calibration=calibration, clicks=()))
     return rec
 
 
@@ -101,58 +109,81 @@ def share_in_view(rec: Recording, calibration: Calibration) -> float:
     """The share of the markers, over the whole recording, that falls inside the picture; NaN of none."""
     if not rec.marker_names:
         return np.nan
-    return float(in_picture(project(calibration, _glimpses(rec)), calibration.size).mean())
+    return float(in_picture(project(calibration, _some_points(rec)), calibration.size).mean())
 
 
-def _glimpses(rec: Recording) -> Floats:
-    points = rec.positions[spread_out(rec.sample_count, _GLIMPSES)].reshape(-1, 3)
-    seen = points[np.isfinite(points[:, 0])]
-    return seen if len(seen) else points
+def _some_points(rec: Recording) -> Floats:
+    """(n, 3) positions from all over the recording. They are missing only if all are."""
+    points = rec.positions[spread_out(rec.sample_count, _SAMPLES)].reshape(-1, 3)
+    is_seen = np.isfinite(points[:, 0])
+    if not is_seen.any():
+        return points
+    return points[is_seen]
 
 
 def _plausibility(rec: Recording, rig: Rig) -> float:
     """Cameras are aimed so that markers fill the picture. Most stand upright, and most files are Z up."""
-    points, scores = _glimpses(rec), []
-    for calibration in map(rig.calibration, filter(None, rig.names) if any(rig.names) else rig.calibrations):
-        pixels = project(calibration, points)
-        inside = in_picture(pixels, calibration.size)
-        span = np.ptp(pixels[inside], axis=0).max() / max(calibration.size) if inside.any() else 0.0
-        upright = _uprightness(calibration)
-        scores.append((inside.mean() + 0.3 * min(span, 0.5) + 0.1 * upright) * (span > _LEAST_SPAN))
-    return float(np.mean(scores)) + 0.05 * (rig.up == "z")
+    points = _some_points(rec)
+    names = [name for name in rig.names if name] or list(rig.calibrations)
+    score = float(np.mean([_view_score(rig.calibration(name), points) for name in names]))
+    if rig.up == "z":
+        score += _Z_UP_BONUS
+    return score
+
+
+def _view_score(calibration: Calibration, points: Floats) -> float:
+    pixels = project(calibration, points)
+    inside = in_picture(pixels, calibration.size)
+    if not inside.any():
+        return 0.0
+    span = float(np.ptp(pixels[inside], axis=0).max()) / max(calibration.size)
+    if span <= _LEAST_SPAN:
+        return 0.0
+    share = float(inside.mean())
+    return share + _SPAN_WEIGHT * min(span, _FULL_SPAN) + _UPRIGHT_WEIGHT * _uprightness(calibration)
 
 
 def _plausibility_without_markers(rig: Rig) -> float:
     """Most cameras stand upright, a few metres from the origin."""
     calibrations = [rig.calibration(name) for name in rig.calibrations]
     distance = max(float(np.linalg.norm(each.translation)) for each in calibrations)
-    oddness = abs(np.log10((distance + 1e-9) / _USUAL_DISTANCE))
-    return float(np.mean([_uprightness(each) for each in calibrations]) + 0.3 * (rig.up == "z") - oddness)
+    decades_off = abs(np.log10((distance + TINY) / _USUAL_DISTANCE))
+    score = float(np.mean([_uprightness(each) for each in calibrations]) - decades_off)
+    if rig.up == "z":
+        score += _Z_UP_BONUS_WITHOUT_MARKERS
+    return score
 
 
 def _uprightness(calibration: Calibration) -> float:
     """1 if the recording's Z points straight up the picture."""
-    foot, top = from_camera(calibration, np.array([[0.0, 0, 0], [0, 0, 1]]))
-    return float(foot[1] - top[1])
+    _, downwards, _ = rotation_matrix(calibration) @ (0, 0, 1)
+    return -float(downwards)
 
 
 def _key(name: str) -> str:
     """Alike for cam_01, Cam1 and cam-001."""
-    return " ".join(word.lstrip("0") or "0" for word in re.findall(r"[^\W\d_]+|\d+", name.casefold()))
+    words_and_numbers = re.findall(r"[^\W\d_]+|\d+", name.casefold())
+    return " ".join(word.lstrip("0") or "0" for word in words_and_numbers)
 
 
 def _name_for(titles: Sequence[str], names: Iterable[str]) -> str:
     """The one name that a title equals or, as in trial1-camA, ends with."""
-    endings = {name: re.compile(rf"(^| |cam){re.escape(_key(name))}$") for name in names}
-    found = [name for name, ending in endings.items() if any(ending.search(_key(title)) for title in titles)]
-    return found[0] if len(found) == 1 else ""
+    found = []
+    for name in names:
+        ending = re.compile(rf"(^| |cam){re.escape(_key(name))}$")
+        if any(ending.search(_key(title)) for title in titles):
+            found.append(name)
+    if len(found) != 1:
+        return ""
+    return found[0]
 
 
 def _videos_near(folders: Sequence[Path], names: Iterable[str]) -> list[Path]:
     """Pose2Sim keeps videos in a folder beside the markers'. A folder of several takes is no answer."""
     for folder in (folders[0], folders[0].parent / "videos", *folders[1:]):
         files = sorted(file for file in folder.glob("*") if is_video(file))
-        named = {file: name for file in files if (name := _name_for([file.stem], names))}
-        if named and len(set(named.values())) == len(named):
-            return list(named)
+        cameras = {file: _name_for([file.stem], names) for file in files}
+        named = [file for file in files if cameras[file]]
+        if named and len({cameras[file] for file in named}) == len(named):
+            return named
     return []

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mocaviewer.analysis.overlay.projection import project, zoom_to
+from mocaviewer.analysis.overlay.projection import project, rotation_matrix, zoom_to
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io.dataset import absolute
 from mocaviewer.io.keypoints import Keypoints, camera_keypoints
@@ -167,26 +167,21 @@ def _misses(origins: Floats, rays: Floats, points: Floats) -> Floats:
 
 
 class _View(NamedTuple):
-    """A calibrated camera with keypoints. `turn` takes the recording's axes to the camera's."""
+    """A calibrated camera with keypoints. `size` is that of its video's raster."""
 
     camera: Camera
     calibration: Calibration
     keypoints: Keypoints
     size: tuple[int, int]
-    turn: Floats
 
     @classmethod
     def of(cls, camera: Camera, calibration: Calibration, keypoints: Keypoints) -> "_View":
-        import cv2
-
         with open_video(camera.path) as video:
-            size = video.geometry.raster
-        turn = cv2.Rodrigues(np.array(calibration.rotation, dtype=float))[0].astype(float)
-        return cls(camera, calibration, keypoints, size, turn)
+            return cls(camera, calibration, keypoints, video.geometry.raster)
 
     @property
     def origin(self) -> Floats:
-        return -self.turn.T @ np.array(self.calibration.translation)
+        return -rotation_matrix(self.calibration).T @ np.array(self.calibration.translation)
 
     def pixels(self, name: str, seconds: Floats) -> Floats:
         if name not in self.keypoints.names:
@@ -203,10 +198,11 @@ class _View(NamedTuple):
         if not seen.any():
             return rays
         calibrated = (pixels[seen, None] + 0.5) / zoom_to(lens, self.size) - 0.5
-        matrix, distortion = np.array(lens.matrix, float), np.array(lens.distortion, float)
+        matrix = np.array(lens.matrix, float)
+        distortion = np.array(lens.distortion, float)
         if lens.fisheye:
             flat = cv2.fisheye.undistortPoints(calibrated, matrix, distortion)
         else:
             flat = cv2.undistortPoints(calibrated, matrix, distortion)
-        rays[seen] = np.column_stack([flat[:, 0], np.ones(len(flat))]) @ self.turn
+        rays[seen] = np.column_stack([flat[:, 0], np.ones(len(flat))]) @ rotation_matrix(self.calibration)
         return rays / np.linalg.norm(rays, axis=1, keepdims=True)

@@ -16,6 +16,7 @@ from mocaviewer.sound.summary import SPECTRUM_RATE, SoundSummary, sound_summary
 from mocaviewer.sound.track import Soundtrack
 
 _RATE = 8000
+# The lowest bands of the spectrum are averaged, this many at a time, into this many groups.
 _BAND_GROUP, _GROUPS = 4, 16
 _WINDOWS, _WINDOW_SECONDS = 12, 1.0
 # Nearer offsets are echoes of one another.
@@ -30,6 +31,8 @@ _AGREEMENT_SECONDS = 0.002
 # Levels are weaker evidence than waves: they must correlate this well, in this many windows.
 _SAME_LEVELS, _LEAST_LEVEL_WINDOWS = 0.9, 5
 _LEVEL_SMOOTHING = _RATE // 100
+# Of normal noise, the median size over the standard deviation.
+_MEDIAN_PER_DEVIATION = 0.6745
 
 
 class SoundFit(NamedTuple):
@@ -84,6 +87,7 @@ def _changes(summary: SoundSummary) -> Floats:
 
 
 def _scores(theirs: Floats, ours: Floats) -> tuple[Floats, Floats]:
+    """Every offset, and the cross-correlation of the reference's changes with the video's there."""
     size = 1 << (len(theirs) + len(ours)).bit_length()
     spectrum = np.zeros(size // 2 + 1, complex)
     for group in range(_GROUPS):
@@ -95,10 +99,12 @@ def _scores(theirs: Floats, ours: Floats) -> tuple[Floats, Floats]:
 def _windows(theirs: Floats, ours: Floats, offset: float) -> tuple[Floats, float]:
     """The video's seconds that are most alike, one in each part of the overlap; and the overlap's length."""
     shift = round(offset * SPECTRUM_RATE)
-    first, stop = max(0, -shift), min(len(ours), len(theirs) - shift)
+    first = max(0, -shift)
+    stop = min(len(ours), len(theirs) - shift)
     overlap = (stop - first) / SPECTRUM_RATE
     alike = (ours[first:stop] * theirs[first + shift : stop + shift]).sum(axis=1)
-    parts = np.array_split(np.arange(stop - first), int(np.clip(overlap / _WINDOW_SECONDS, 1, _WINDOWS)))
+    count = int(np.clip(overlap / _WINDOW_SECONDS, 1, _WINDOWS))
+    parts = np.array_split(np.arange(stop - first), count)
     rows = [first + part[alike[part].argmax()] for part in parts]
     return np.array(rows) / SPECTRUM_RATE, overlap
 
@@ -107,16 +113,20 @@ def _checked(
     first: Soundtrack, second: Soundtrack, centres: Floats, offset: float, reach: float
 ) -> SoundFit | None:
     """The exact fit within `reach` of an offset, if the sound around the video's `centres` bears one out."""
-    count, margin = round(_WINDOW_SECONDS * _RATE), round(reach * _RATE)
+    count = round(_WINDOW_SECONDS * _RATE)
+    margin = round(reach * _RATE)
     least = round(offset * _RATE) - margin
     pairs = []
     for centre in centres:
         start = round(centre * _RATE) - count // 2
-        pairs.append((first.read(start + least, count + 2 * margin)[:, 0], second.read(start, count)[:, 0]))
+        theirs = first.read(start + least, count + 2 * margin)
+        ours = second.read(start, count)
+        pairs.append((theirs[:, 0], ours[:, 0]))
 
     likenesses = np.array([_wave_likeness(*pair) for pair in pairs])
     lags = np.array([_clear_peak(likeness) for likeness in likenesses])
-    if fit := _agreed(centres, (least + lags) / _RATE):
+    fit = _agreed(centres, (least + lags) / _RATE)
+    if fit:
         return fit
     # In a room that echoes, the direct sound may show only in all windows together.
     lag = _clear_peak(likenesses.sum(axis=0))
@@ -145,7 +155,7 @@ def _clear_peak(likeness: Floats) -> float:
     peak = int(heights.argmax())
     # Two unrelated claps are alike at all lags near each other, so the peak must stand out there too.
     near = heights[max(peak - _RATE // 100, 0) : peak + _RATE // 100]
-    deviation = max(np.median(near), np.median(heights)) / 0.6745
+    deviation = max(np.median(near), np.median(heights)) / _MEDIAN_PER_DEVIATION
     if heights[peak] <= _CLEAR_PEAK * deviation:
         return np.nan
     return peak
@@ -172,6 +182,7 @@ def _agreed(centres: Floats, found: Floats) -> SoundFit | None:
         return None
     centres, found = centres[clear], found[clear]
     slopes = sorted(np.linspace(-_MOST_DRIFT, _MOST_DRIFT, 401), key=abs)
+    # For each slope and window: where the line through it starts, and which other windows lie on that line.
     starts = found - np.multiply.outer(slopes, centres)
     together = (np.abs(starts[:, :, None] - starts[:, None]) <= _AGREEMENT_SECONDS).reshape(-1, len(found))
     agreeing = together[together.sum(axis=1).argmax()]

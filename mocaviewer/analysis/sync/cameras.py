@@ -17,6 +17,7 @@ from mocaviewer.sound.track import has_sound
 Matches = tuple[dict[int, Match], dict[int, FileError]]
 """By camera: the match of each video, and the error of each that cannot be used."""
 
+# The confidence of a match that rests on sound or claps.
 _AMBIGUOUS, _ONE_CLAP, _SEVERAL_CLAPS = 0.25, 0.55, 0.9
 _MOST_LISTED = 5
 # A clap this near to an offset that the motion suggests bears it out.
@@ -31,28 +32,37 @@ def match_cameras(rec: Recording, progress: Progress = no_progress) -> Matches:
     """
     if not rec.marker_names and len(rec.cameras) > 1:
         return match_sounds(rec, 0, progress)
-    matches, failures = {}, {}
+    matches = {}
+    failures = {}
     count = len(rec.cameras)
-    for k, camera in enumerate(rec.cameras):
+    for position, camera in enumerate(rec.cameras):
         try:
-            matches[k] = _match_markers(rec, camera, share_of(progress, k, count + 1))
+            matches[position] = _match_markers(rec, camera, share_of(progress, position, count + 1))
         except FileError as error:
-            failures[k] = error
+            failures[position] = error
     surest = next(iter(trusted_timings(matches)), None)
     if surest is None or count == 1 or not has_sound(rec.cameras[surest].path):
         return matches, failures
+
     best = matches[surest]
     placed = rec.with_camera(surest, replace(rec.cameras[surest], offset=best.offset, pace=1.0))
-    for k, match in match_sounds(placed, surest, share_of(progress, count, count + 1))[0].items():
+    by_sound, _ = match_sounds(placed, surest, share_of(progress, count, count + 1))
+    for position, match in by_sound.items():
         if match.verdict == "matched":
-            candidate = match.candidates[0]
-            if best.drift:
-                own = candidate.timing()
-                start = best.drift.offset + (own.offset - best.offset) * best.drift.pace
-                candidate = Candidate(candidate.offset, Timing(start, own.pace * best.drift.pace))
-            matches[k] = replace(match, candidates=(candidate,), confidence=best.confidence)
-            failures.pop(k, None)
+            candidate = _with_drift_of(best, match.candidates[0])
+            matches[position] = replace(match, candidates=(candidate,), confidence=best.confidence)
+            failures.pop(position, None)
     return matches, failures
+
+
+def _with_drift_of(reference: Match, candidate: Candidate) -> Candidate:
+    """A video that was placed by another's sound drifts from the markers as that one does."""
+    drift = reference.drift
+    if drift is None:
+        return candidate
+    own = candidate.timing()
+    offset = drift.offset + (own.offset - reference.offset) * drift.pace
+    return Candidate(candidate.offset, Timing(offset, own.pace * drift.pace))
 
 
 def match_sounds(rec: Recording, reference: int, progress: Progress = no_progress) -> Matches:
@@ -60,13 +70,16 @@ def match_sounds(rec: Recording, reference: int, progress: Progress = no_progres
     fixed = rec.cameras[reference]
     if not has_sound(fixed.path):
         raise InputError(f"{fixed.name} has no sound to match the other videos against")
-    matches, failures = {}, {}
-    for k, camera in enumerate(rec.cameras):
-        if k != reference:
+    matches = {}
+    failures = {}
+    for position, camera in enumerate(rec.cameras):
+        if position != reference:
             try:
-                matches[k] = _match_sound(fixed, camera, share_of(progress, k, len(rec.cameras)))
+                matches[position] = _match_sound(
+                    fixed, camera, share_of(progress, position, len(rec.cameras))
+                )
             except FileError as error:
-                failures[k] = error
+                failures[position] = error
     return matches, failures
 
 
@@ -104,14 +117,17 @@ def _match_markers(rec: Recording, camera: Camera, progress: Progress) -> Match:
     paired = paired_offsets(jolts, onsets)
     if not paired:
         return by_motion
-    most = paired[0][1]
+    _, most = paired[0]
+    # Any offset that pairs over two thirds as many as the best is a rival.
     offsets = [offset for offset, count in paired if 3 * count > 2 * most]
-    is_sure = len(offsets) == 1 and 2 * most > min(len(jolts), len(onsets))
+    pairs_the_majority = most > min(len(jolts), len(onsets)) / 2
+    is_sure = len(offsets) == 1 and pairs_the_majority
     if by_motion.verdict == "ambiguous":
         likely = np.array([each.offset for each in by_motion.candidates])
         borne_out = [offset for offset in offsets if np.abs(likely - offset).min() < _NEAR_SECONDS]
         if len(borne_out) == 1:
-            offsets, is_sure = borne_out, True
+            offsets = borne_out
+            is_sure = True
     candidates = tuple(map(Candidate, offsets[:_MOST_LISTED]))
     by_clap = replace(by_motion, candidates=candidates, method="clap")
     if is_sure and most > 1:

@@ -25,8 +25,9 @@ class Moments(NamedTuple):
     def information(self) -> Floats:
         """Minus the log of the share of variance left unexplained, summed over speed and direction."""
         speed = self.xy[:, 0, 0].clip(0) ** 2 / (self.xx[:, 0, 0] + _RIDGE) / (self.yy[:, 0] + _FLOOR)
-        direction = (self.weights() * self.xy[:, 1:, 1:]).sum(axis=(1, 2))
-        result: Floats = -np.log((1 - speed) * (1 - direction / (self.yy[:, 1:].sum(axis=1) + _FLOOR)))
+        explained = (self.weights() * self.xy[:, 1:, 1:]).sum(axis=(1, 2))
+        direction = explained / (self.yy[:, 1:].sum(axis=1) + _FLOOR)
+        result: Floats = -np.log((1 - speed) * (1 - direction))
         return result
 
     def weights(self) -> Floats:
@@ -52,17 +53,37 @@ def moments(x: Floats, y: Floats) -> Moments:
 def moments_by_shift(x: Floats, y: Floats, least_overlap: int) -> tuple[Ints, Ints, Moments]:
     """The row of x at which y starts, the rows that they then share, and the moments over those."""
     shifts = np.arange(least_overlap - len(y), len(x) - least_overlap + 1)
-    first, stop = np.maximum(shifts, 0), np.minimum(shifts + len(y), len(x))
-    count = (stop - first)[:, None]
+    first = np.maximum(shifts, 0)
+    stop = np.minimum(shifts + len(y), len(x))
 
-    def mean(values: Floats, start: Ints, end: Ints) -> Floats:
-        totals = np.cumsum(np.insert(values.reshape(len(values), -1), 0, 0, axis=0), axis=0)
-        return ((totals[end] - totals[start]) / count).reshape(-1, *values.shape[1:])
+    def x_means(values: Floats) -> Floats:
+        return _means_between(values, first, stop)
 
+    def y_means(values: Floats) -> Floats:
+        return _means_between(values, first - shifts, stop - shifts)
+
+    # The sums of products at all shifts are a cross-correlation, which the Fourier transform gives at once.
     size = 1 << (len(x) + len(y)).bit_length()
-    spectra = np.fft.rfft(x, size, axis=0)[:, :, None] * np.fft.rfft(y, size, axis=0).conj()[:, None]
-    x_mean, y_mean = mean(x, first, stop), mean(y, first - shifts, stop - shifts)
-    xy = np.fft.irfft(spectra, size, axis=0)[shifts] / count[..., None] - x_mean[..., None] * y_mean[:, None]
-    xx = mean(x[:, :, None] * x[:, None], first, stop) - x_mean[..., None] * x_mean[:, None]
-    yy = mean(y**2, first - shifts, stop - shifts) - y_mean**2
-    return shifts, count[:, 0], Moments(xx, xy, yy)
+    spectra = _outer(np.fft.rfft(x, size, axis=0), np.fft.rfft(y, size, axis=0).conj())
+    products = np.fft.irfft(spectra, size, axis=0)[shifts]
+
+    count = stop - first
+    x_mean = x_means(x)
+    y_mean = y_means(y)
+    xy = products / count[:, None, None] - _outer(x_mean, y_mean)
+    xx = x_means(_outer(x, x)) - _outer(x_mean, x_mean)
+    yy = y_means(y**2) - y_mean**2
+    return shifts, count, Moments(xx, xy, yy)
+
+
+def _means_between(values: Floats, first: Ints, stop: Ints) -> Floats:
+    """The mean of each stretch of rows, from running totals."""
+    columns = values.reshape(len(values), -1)
+    totals = np.cumsum(np.insert(columns, 0, 0, axis=0), axis=0)
+    means: Floats = (totals[stop] - totals[first]) / (stop - first)[:, None]
+    return means.reshape(-1, *values.shape[1:])
+
+
+def _outer(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """(rows, m, n) outer product of each row of (rows, m) with the same row of (rows, n)."""
+    return first[:, :, None] * second[:, None, :]

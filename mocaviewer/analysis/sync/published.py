@@ -18,9 +18,9 @@ _NEGLIGIBLE = 0.006
 def camera_named(rec: Recording, wanted: str) -> int:
     """The position of the camera with this name, or with this number from 1."""
     names = [camera.name for camera in rec.cameras]
-    for k, name in enumerate(names):
-        if wanted.casefold() in (name.casefold(), str(k + 1)):
-            return k
+    for position, name in enumerate(names):
+        if wanted.casefold() in (name.casefold(), str(position + 1)):
+            return position
     raise InputError(f'{rec.name} has no camera "{wanted}"; it has {", ".join(names) or "none"}')
 
 
@@ -31,22 +31,29 @@ def export_sync_table(chosen: Sequence[tuple[Recording, int]], output: Path) -> 
     """
     pairs: Pairs = {}
     for table in dict.fromkeys(moca.find_sync_table(rec.path) for rec, _ in chosen if rec.path):
-        if table and output.exists() and output.samefile(table):
+        if table is None:
+            continue
+        if output.exists() and output.samefile(table):
             raise FileError(output, "is the dataset's own table; write the copy elsewhere")
-        pairs |= read_sync_table(table) if table else {}
+        pairs |= read_sync_table(table)
     losses = []
     for rec, position in chosen:
-        take, camera = moca.take_of(rec.name), rec.cameras[position]
+        take = moca.take_of(rec.name)
+        camera = rec.cameras[position]
         if take is None:
             losses.append(f"{rec.name}: left out, since the table is for takes named like dish_tr or Scene1.")
             continue
         if rec.setup.cameras is None:
-            losses += [f"{rec.name}: left out, since it has no sync yet."] * (take not in pairs)
+            if take not in pairs:
+                losses.append(f"{rec.name}: left out, since it has no sync yet.")
             continue
         with open_video(camera.path) as video:
             pair, error = _best_pair(rec, camera.mocap_seconds(video.times))
-        for split in ("training", "test") if take.action.startswith("scene") else (take.split,):
-            pairs[take.action, split] = pair
+        if take.action.startswith("scene"):
+            # A scene belongs to neither split, and the table gives its pair under both.
+            pairs[take.action, "training"] = pairs[take.action, "test"] = pair
+        else:
+            pairs[take.action, take.split] = pair
         losses += [f"{rec.name}: {loss}" for loss in _losses(rec, camera, error)]
     write_sync_table(output, pairs)
     return losses
@@ -58,7 +65,9 @@ def _best_pair(rec: Recording, seconds: Floats) -> tuple[tuple[int, int], float]
     inside = np.flatnonzero((samples >= 0) & (samples < rec.sample_count))
     if not len(inside):
         raise InputError(f"the video of {rec.name} lies wholly outside its samples")
-    true, stated = seconds[inside] - inside / moca.FPS, samples[inside] / rec.rate - inside / moca.FPS
+    # The offset that each frame really has, and the one that the table would give all frames with its pair.
+    true = seconds[inside] - inside / moca.FPS
+    stated = samples[inside] / rec.rate - inside / moca.FPS
     errors = np.maximum(stated - true.min(), true.max() - stated)
     best = int(errors.round(6).argmin())
     return (int(samples[inside[best]]), int(inside[best])), float(errors[best])
@@ -69,7 +78,8 @@ def _losses(rec: Recording, camera: Camera, error: float) -> list[str]:
     if error > _NEGLIGIBLE:
         losses.append(f"the table has no drift, so frames of {camera.name} are up to {error:.3f} s off.")
     for other in rec.cameras:
-        if abs(apart := other.offset - camera.offset) > _NEGLIGIBLE:
+        apart = other.offset - camera.offset
+        if abs(apart) > _NEGLIGIBLE:
             losses.append(f"{other.name} loses its own offset, {apart:+.3f} s from that of {camera.name}.")
         elif abs(other.pace - camera.pace) * rec.duration > 2 * _NEGLIGIBLE:
             losses.append(f"{other.name} loses its own drift.")

@@ -25,7 +25,15 @@ PACES = (1 / 20, 20.0)
 
 
 class Timing(NamedTuple):
-    """Mocap seconds at the video's first frame, and mocap seconds per video second."""
+    """Where a video lies on the markers' clock.
+
+    Attributes
+    ----------
+    offset
+        Mocap seconds at the video's first frame.
+    pace
+        Mocap seconds for each of the video's.
+    """
 
     offset: float
     pace: float = 1.0
@@ -33,9 +41,9 @@ class Timing(NamedTuple):
 
 def frame_times(rec: Recording) -> FrameTimes:
     times: list[Floats | None] = [None] * len(rec.cameras)
-    for k, camera in enumerate(rec.cameras):
+    for position, camera in enumerate(rec.cameras):
         with suppress(FileError), open_video(camera.path) as video:
-            times[k] = video.times
+            times[position] = video.times
     return times
 
 
@@ -52,13 +60,18 @@ def retimed(
     Marks stay on their frames, and a calibration that was made from clicks is fitted again.
     """
     first, new = next(iter(timings.items()))
-    old, stretch = rec.cameras[first], new.pace / rec.cameras[first].pace
+    old = rec.cameras[first]
+    stretch = new.pace / old.pace
     cameras = list(rec.cameras)
-    for k, camera in enumerate(cameras):
-        following = Timing(new.offset + (camera.offset - old.offset) * stretch, camera.pace * stretch)
-        if k in timings or together:
-            offset, pace = timings.get(k, following)
-            cameras[k] = _settled(rec, replace(camera, offset=float(offset), pace=float(pace)), times[k])
+    for position, camera in enumerate(rec.cameras):
+        if position in timings:
+            timing = timings[position]
+        elif together:
+            timing = Timing(new.offset + (camera.offset - old.offset) * stretch, camera.pace * stretch)
+        else:
+            continue
+        moved = replace(camera, offset=float(timing.offset), pace=float(timing.pace))
+        cameras[position] = _settled(rec, moved, times[position])
     return rec.with_cameras(cameras)
 
 
@@ -66,27 +79,47 @@ def marked(
     rec: Recording, times: FrameTimes, camera: int, frame: int, sample: int, *, together: bool = False
 ) -> Recording:
     """With a frame and a sample declared the same instant. From the second mark on, drift is fitted too."""
-    old, own = rec.cameras[camera], times[camera]
-    if own is None or not 0 <= frame < len(own):
+    old = rec.cameras[camera]
+    own_times = times[camera]
+    if own_times is None or not 0 <= frame < len(own_times):
         raise InputError(f"the video of {old.name} has no frame {frame + 1}")
-    apart = [m for m in old.marks if m[0] < len(own) and abs(own[m[0]] - own[frame]) >= _MARKS_APART_SECONDS]
-    marks = tuple(sorted([*apart, (frame, sample)]))
-    video, mocap = own[[m[0] for m in marks]], np.array([m[1] for m in marks]) / rec.rate
-    pace = float(np.polyfit(video, mocap, 1)[0]) if apart else old.pace
-    if not PACES[0] <= pace <= PACES[1]:
-        raise InputError(
-            f"frame {frame + 1} cannot be sample {sample + 1} if frame {apart[0][0] + 1} is sample "
-            f"{apart[0][1] + 1}; reset the sync to start again"
-        )
-    rec = retimed(rec, times, {camera: Timing(float(np.mean(mocap - pace * video)), pace)}, together=together)
-    cameras = list(rec.cameras)
-    cameras[camera] = replace(cameras[camera], marks=marks)
-    # The others get the marks too, so that the next one may be made in any camera.
-    for k, other in enumerate(cameras):
-        if together and k != camera and (theirs := times[k]) is not None:
-            seconds = other.mocap_seconds(theirs)
-            frames = [int(np.abs(seconds - at).argmin()) for at in mocap if seconds[0] <= at <= seconds[-1]]
-            cameras[k] = replace(other, marks=_marks_on(frames, seconds, rec.rate))
+    earlier = [
+        (its_frame, its_sample)
+        for its_frame, its_sample in old.marks
+        if its_frame < len(own_times) and abs(own_times[its_frame] - own_times[frame]) >= _MARKS_APART_SECONDS
+    ]
+    marks = tuple(sorted([*earlier, (frame, sample)]))
+    frames, samples = np.transpose(marks)
+    video_seconds = own_times[frames]
+    mocap_seconds = samples / rec.rate
+
+    pace = old.pace
+    if earlier:
+        pace = float(np.polyfit(video_seconds, mocap_seconds, 1)[0])
+        if not PACES[0] <= pace <= PACES[1]:
+            other_frame, other_sample = earlier[0]
+            raise InputError(
+                f"frame {frame + 1} cannot be sample {rec.frame_number(sample)} if frame {other_frame + 1} "
+                f"is sample {rec.frame_number(other_sample)}; reset the sync to start again"
+            )
+    offset = float(np.mean(mocap_seconds - pace * video_seconds))
+    rec = retimed(rec, times, {camera: Timing(offset, pace)}, together=together)
+    if together:
+        # The others get the marks too, so that the next one may be made in any camera.
+        rec = _with_marks_at(rec, times, mocap_seconds)
+    return rec.with_camera(camera, replace(rec.cameras[camera], marks=marks))
+
+
+def _with_marks_at(rec: Recording, times: FrameTimes, instants: Floats) -> Recording:
+    """With marks on each video's frames that are nearest to these mocap seconds, where it covers them."""
+    cameras = []
+    for camera, its_times in zip(rec.cameras, times, strict=True):
+        if its_times is not None:
+            seconds = camera.mocap_seconds(its_times)
+            covered = [instant for instant in instants if seconds[0] <= instant <= seconds[-1]]
+            frames = [int(np.abs(seconds - instant).argmin()) for instant in covered]
+            camera = replace(camera, marks=_marks_on(frames, seconds, rec.rate))
+        cameras.append(camera)
     return rec.with_cameras(cameras)
 
 
@@ -94,14 +127,15 @@ def as_found(rec: Recording, times: FrameTimes, cameras: Sequence[int]) -> Recor
     """With these cameras timed as the dataset or the files themselves say, and without marks."""
     found = {camera.path: Timing(camera.offset, camera.pace) for camera in rec.found_cameras}
     timings = {}
-    for k in cameras:
-        camera = rec.cameras[k]
-        timings[k] = found.get(camera.path) or Timing(video_offset(rec, Path(camera.path)))
-        rec = rec.with_camera(k, replace(camera, marks=()))
+    for position in cameras:
+        camera = rec.cameras[position]
+        timings[position] = found.get(camera.path) or Timing(video_offset(rec, Path(camera.path)))
+        rec = rec.with_camera(position, replace(camera, marks=()))
     return retimed(rec, times, timings)
 
 
 def _settled(rec: Recording, camera: Camera, times: Floats | None) -> Camera:
+    """The camera with its marks and its clicked calibration brought in line with its new timing."""
     if times is None:
         return replace(camera, marks=())
     frames = [frame for frame, _ in camera.marks if frame < len(times)]

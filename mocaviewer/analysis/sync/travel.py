@@ -17,8 +17,11 @@ _JITTER_SECONDS = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
-    """Running totals at `times`. Column 0 is the distance covered, the others the main directions."""
+class Travel:
+    """How far something has moved by each of `times`, in seconds.
+
+    Column 0 of `totals` is the distance covered. The others are the way along each main direction.
+    """
 
     times: Floats
     totals: Floats
@@ -32,12 +35,12 @@ class Track:
         return np.diff([np.interp(edges, self.times, column) for column in self.totals.T]).T
 
 
-def video_track(motion: VideoMotion) -> Track:
+def video_travel(motion: VideoMotion) -> Travel:
     seconds = np.diff(motion.times)
-    return _track(motion.times, motion.speed * seconds, motion.flow * seconds[:, None])
+    return _travel(motion.times, motion.speed * seconds, motion.flow * seconds[:, None])
 
 
-def marker_track(rec: Recording) -> Track:
+def marker_travel(rec: Recording) -> Travel:
     missing = np.isnan(rec.positions[:, :, 0]).mean(axis=0)
     # A straight line across a gap is no movement that a camera saw, so the patchier markers stay out.
     usable = np.flatnonzero(missing <= max(_FEW_GAPS, np.percentile(missing, 25)))
@@ -45,15 +48,18 @@ def marker_track(rec: Recording) -> Track:
     steps = np.diff(smooth(paths, _JITTER_SECONDS * rec.rate), axis=0)
     lengths = np.linalg.norm(steps, axis=2).mean(axis=1)
     times = np.arange(rec.sample_count) / rec.rate
-    return _track(times, lengths, steps.reshape(len(steps), -1))
+    return _travel(times, lengths, steps.reshape(len(steps), -1))
 
 
-def _track(times: Floats, lengths: Floats, steps: Floats) -> Track:
+def _travel(times: Floats, lengths: Floats, steps: Floats) -> Travel:
     # A flash, a knock on the camera or a swapped marker must not outweigh all the rest.
     most = 1.5 * np.percentile(lengths, 98)
     rows = np.column_stack([lengths, steps])
     if most > 0:
         rows *= (most / np.maximum(lengths, most))[:, None]
     centred = rows[:, 1:] - rows[:, 1:].mean(axis=0)
-    main = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :_DIRECTIONS]
-    return Track(times, np.insert(np.column_stack([rows[:, 0], main]), 0, 0, axis=0).cumsum(axis=0))
+    # The principal components. `eigh` gives the weakest first.
+    _, directions = np.linalg.eigh(centred.T @ centred)
+    along_main = centred @ directions[:, ::-1][:, :_DIRECTIONS]
+    moved = np.column_stack([rows[:, 0], along_main])
+    return Travel(times, np.insert(moved, 0, 0, axis=0).cumsum(axis=0))
