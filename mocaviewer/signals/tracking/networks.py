@@ -1,7 +1,10 @@
 """What MediaPipe's hand and body models share: a detector finds a region, and a second network reads it."""
 
+import os
+import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -12,6 +15,8 @@ from mocaviewer.signals.tracking.models import MEDIAPIPE, require_runtime
 
 # Detections whose boxes share this much of their union are of one thing.
 _SAME_BOX = 0.3
+_STDERR = 2
+_STDERR_LOCK = threading.Lock()
 
 
 class Region(NamedTuple):
@@ -91,8 +96,10 @@ class Network:
         self._content = MEDIAPIPE.read(folder, name)
         self._per_thread = threading.local()
         self._darkest = darkest
-        (self._input,) = self._interpreter().get_input_details()
-        self._outputs = [output["index"] for output in self._interpreter().get_output_details()]
+        with _stderr_silenced():
+            interpreter = self._interpreter()
+        (self._input,) = interpreter.get_input_details()
+        self._outputs = [output["index"] for output in interpreter.get_output_details()]
         self.size = int(self._input["shape"][1])
 
     def _interpreter(self) -> Any:
@@ -111,6 +118,23 @@ class Network:
         interpreter.set_tensor(self._input["index"], values[None])
         interpreter.invoke()
         return [interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+@contextmanager
+def _stderr_silenced() -> Iterator[None]:
+    """LiteRT's C++ announces its first interpreter there, and no setting stops that."""
+    if sys.stderr is None:
+        # A program that was started without a console has no such file.
+        yield
+        return
+    with _STDERR_LOCK, Path(os.devnull).open("wb") as nowhere:
+        original = os.dup(_STDERR)
+        os.dup2(nowhere.fileno(), _STDERR)
+        try:
+            yield
+        finally:
+            os.dup2(original, _STDERR)
+            os.close(original)
 
 
 class Detection(NamedTuple):

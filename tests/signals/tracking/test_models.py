@@ -1,4 +1,6 @@
 import hashlib
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -55,3 +57,13 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(models, "find_spec", lambda name: None)
     with pytest.raises(mv.InputError, match=r"mocaviewer\[tracking\]"):
         mv.track("a.mp4", "hands")
+
+
+def test_loading_the_models_prints_nothing_and_leaves_errors_visible(real_models):
+    # LiteRT speaks only once in a process, so this needs a new one.
+    script = (
+        "import sys, pathlib; from mocaviewer.signals.tracking.hands import HandModel; "
+        "HandModel(pathlib.Path(sys.argv[1])); print('after', file=sys.stderr)"
+    )
+    ran = subprocess.run([sys.executable, "-c", script, real_models], capture_output=True, text=True)
+    assert ran.stderr == "after\n"
