@@ -39,3 +39,9 @@ def test_unticking_a_body_is_one_step_and_the_last_stays(new_window, tmp_path):
     assert tree.topLevelItem(0).checkState(0) == Qt.CheckState.Checked
     app.run("undo")
     assert len(app.session.markers.marker_names) == 4 and not app.session.document.modified
+
+
+def test_gaps_of_a_cropped_trial_are_listed_by_the_numbers_that_the_window_shows(new_window, tmp_path):
+    mv.save(mv.crop(mv.load(write_take(tmp_path / "take.mat")), 40, 299), tmp_path / "cropped.mat")
+    model = gap_panel(new_window(tmp_path / "cropped.mat")).table.view.model()
+    assert [model.index(row, 1).data() for row in range(2)] == ["71", "121"]

@@ -82,3 +82,13 @@ def test_instances_are_those_of_the_active_tier_of_cuts(app, panel_of):
     app.session.edit_cuts("Add", CutTier("halves", cuts=(0, 40, 90)))
     app.run("next_tier")
     assert panel.selections[0].rec.cuts.tolist() == [0, 40, 90]
+
+
+def test_a_left_out_instance_is_not_among_the_trajectories(app, panel_of):
+    app.session.edit_cuts("Leave Out", app.session.tier.leaving_out([2]))
+    panel = panel_of("trajectories", "Trajectories")
+    panel.first.all.setChecked(True)
+    app.settle()
+    (spots,) = panel.grid.panes[0].scene.spots
+    drawn = set(spots.samples[np.isfinite(spots.points[:, 0])].tolist())
+    assert drawn == {*range(app.cuts[0], app.cuts[2] + 1), *range(app.cuts[3], app.cuts[-1] + 1)}

@@ -84,3 +84,11 @@ def test_the_ticked_actions_histograms_are_saved(app, panel_of, tmp_path, monkey
     panel_of("statistics", "Statistics").save_histograms.click()
     app.until((tmp_path / "figure.svg").exists)
     assert (tmp_path / "figure.svg").read_text().count("velocity (mm/s)") == 1
+
+
+def test_a_recording_that_loses_its_cuts_is_counted_as_left_out(app, panel_of):
+    panel = panel_of("statistics", "Statistics")
+    before = panel.shown
+    app.session.edit_cuts("Remove", app.session.tier.removing(app.cuts))
+    app.until(lambda: len(panel.shown.instances) < len(before.instances))
+    assert f"having no instances: {len(before.uncut) + 1}." in panel.about.text()

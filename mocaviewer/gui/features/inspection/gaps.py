@@ -160,7 +160,10 @@ class GapPanel(QWidget):
             self.table.show_rows((), ())
             self.summary.setText("No marker has a gap.")
             return
-        rows = [(gap.marker, gap.start + 1, gap.length / rec.rate, _state(gap, rec)) for gap in self.gaps]
+        rows = [
+            (gap.marker, rec.frame_number(gap.start), gap.length / rec.rate, _state(gap, rec))
+            for gap in self.gaps
+        ]
         self.table.show_rows(("Marker", "From", "s", ""), rows)
         filled = sum(gap.filled for gap in self.gaps)
         self.summary.setText(f"{counted(len(rows), 'gap')}, {filled:,} filled")

@@ -123,11 +123,13 @@ class StatisticsPanel(QWidget):
         session = self._session
         if not (session.current and self.isVisible()):
             return
-        path, names = session.current.path, session.markers.marker_names
-        marker = self.marker.currentData() or next((name for name in self._all.markers if name in names), "")
-        work = partial(
-            measure_dataset, [e for e in session.entries if e.path == path], session.reader().read, marker
-        )
+        path = session.current.path
+        entries = [entry for entry in session.entries if entry.path == path]
+        marker = self.marker.currentData()
+        if not marker:
+            measured = (name for name in self._all.markers if name in session.markers.marker_names)
+            marker = next(measured, "")
+        work = partial(measure_dataset, entries, session.reader().read, marker)
         self._workspace.jobs.run("", work, partial(self._take_one, path), key=f"statistics of {path}")
 
     def _take_one(self, path: Path, new: Statistics) -> None:
@@ -135,10 +137,12 @@ class StatisticsPanel(QWidget):
         # As text, so that NaN equals NaN. Redrawing what has not changed would lose the zoom.
         if repr([each for each in old.instances if each.path == path]) == repr(new.instances):
             return
-        order = {entry.path: k for k, entry in enumerate(self._session.entries)}
+        order = {entry.path: position for position, entry in enumerate(self._session.entries)}
         instances = [each for each in old.instances if each.path != path] + new.instances
+        instances.sort(key=lambda each: order.get(each.path, 0))
         errors = [error for error in old.errors if error.path != path] + new.errors
-        self._take(Statistics(sorted(instances, key=lambda each: order.get(each.path, 0)), errors))
+        uncut = [each for each in old.uncut if each != path] + new.uncut
+        self._take(Statistics(instances, errors, uncut=uncut))
 
     def _start_again(self) -> None:
         self._all = Statistics([])
@@ -159,7 +163,8 @@ class StatisticsPanel(QWidget):
             self._workspace.jobs.run("Measuring the instances", work, self._take, key="statistics")
 
     def _take(self, stats: Statistics) -> None:
-        self._all, chosen = stats, self.folder.currentData()
+        self._all = stats
+        chosen = self.folder.currentData()
         self.folder.clear()
         self.folder.addItem("All folders", None)
         for group in stats.groups:

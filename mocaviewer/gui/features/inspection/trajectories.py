@@ -64,6 +64,11 @@ def _paths(selection: Selection, marker: str) -> _Paths:
     stride = (spans[-1].stop - spans[0].start) * len(columns) // _MOST_POINTS + 1
     samples = np.arange(spans[0].start, spans[-1].stop + 1, stride)
     points = rec.positions[samples][:, columns].astype(np.float64)
+    # The paths break off where an instance is left out.
+    is_selected = np.zeros(rec.sample_count, dtype=bool)
+    for span in spans:
+        is_selected[span.rows] = True
+    points[~is_selected[samples]] = np.nan
     if np.isnan(points).all():
         raise InputError(f"{marker or 'Every marker'} is missing throughout {selection.title}.")
     return _Paths(selection, [rec.marker_names[k] for k in columns], samples, points, stride)
