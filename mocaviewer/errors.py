@@ -39,7 +39,9 @@ def naming(error: Exception, path: Path) -> FileError:
     """`error` with a file in its message: its own if it has one, else `path`."""
     if isinstance(error, OSError):
         return FileError(error.filename or path, f"cannot be used: {error.strerror or error}")
-    return error if isinstance(error, FileError) else FileError(path, str(error))
+    if isinstance(error, FileError):
+        return error
+    return FileError(path, str(error))
 
 
 @contextmanager

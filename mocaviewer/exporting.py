@@ -50,7 +50,7 @@ def export(
         A file, whose suffix chooses the format; or a folder.
     what
         "cuts", "tiers", "recording", "instances", "tidy", "channels", "frame-numbers", "clips", "frames",
-        "view", "plots", "trajectories" or "gaps". By default it follows the format.
+        "view", "plots", "trajectories", "nao" or "gaps". By default it follows the format.
     format
         A suffix such as "svg", when `output` is a folder.
     overwrite
@@ -60,7 +60,8 @@ def export(
     tier
         Use this tier of cuts or intervals instead of the index.
     samples
-        The first and the last sample to export, from 0.
+        The first and the last sample to export, from 0. Instances that lie wholly inside keep their
+        numbers, and a recording is cropped.
     lab_frames
         The same by the lab's frame numbers, which the window shows.
     fill_gaps
@@ -74,14 +75,14 @@ def export(
     label_by_folder
         Whether frames are labelled by their recording's folder.
     marker
-        The marker in the plots and the view; by default the lead.
+        The marker in the plots and the view; by default the lead. The trajectories are then of it alone.
     signals
         What to plot in place of the marker: for each row a signal's name, or a tuple of names that share it.
         For "channels", the signals to write in place of all channels.
     height
         Of the view and the plots, in pixels.
     size
-        The plots' width and height on paper, in millimetres. It takes the place of `height`.
+        A figure's width and height on paper, in millimetres. It takes the place of `height`.
     tone
         Brightness and gamma of the videos in the view.
     overlay
@@ -97,8 +98,14 @@ def export(
         The files `written` and `kept`, with `notes`. For a folder, `errors` holds what went wrong with
         single files; for one recording, an error or an existing file that leaves nothing written is raised.
     """
-    path = (source.path or absolute(source.name)) if isinstance(source, Recording) else absolute(source)
-    target, many = absolute(output), not isinstance(source, Recording) and path.is_dir()
+    if isinstance(source, Recording):
+        path = source.path or absolute(source.name)
+        many = False
+    else:
+        path = absolute(source)
+        many = path.is_dir()
+    reading = reading or {}
+    target = absolute(output)
     kind, suffix, into_folder = choose(what, format, target, many=many)
     options = Options(
         overwrite=overwrite,
@@ -119,14 +126,18 @@ def export(
         overlay=overlay,
     )
     job = Export(kind, _planner(kind.name), suffix, target, into_folder, options)
-    if many and (reading or {}).get("videos"):
-        raise InputError("a video can be attached to one recording, not to a folder")
-    takes_videos = not kind.needs_markers and kind.name not in ("plots", "channels")
-    found = [e.path for e in find_recordings(path, lone_videos=takes_videos)] if many else [path]
+    found = [path]
+    if many:
+        if reading.get("videos"):
+            raise InputError("a video can be attached to one recording, not to a folder")
+        takes_videos = not kind.needs_markers and kind.name not in ("plots", "channels")
+        found = [entry.path for entry in find_recordings(path, lone_videos=takes_videos)]
     paths = [file for file in found if not is_earlier_output(file, path, target)] or found
 
     def read(file: Path) -> Recording:
-        return source if isinstance(source, Recording) else load(file, **(reading or {}))
+        if isinstance(source, Recording):
+            return source
+        return load(file, **reading)
 
     report = job.run(paths, read, progress)
     if len(paths) < len(found):

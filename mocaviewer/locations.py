@@ -9,11 +9,15 @@ import platformdirs
 _PACKAGE = Path(__file__).parent
 
 # The wheel carries resources/ inside the package; a checkout has it beside the package.
-RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+RESOURCES = _PACKAGE / "resources"
+if not RESOURCES.is_dir():
+    RESOURCES = _PACKAGE.parent / "resources"
 
 
 def user_folder(kind: Literal["config", "data", "cache", "log"]) -> Path:
     """The platform's folder of that kind, or one under `MOCAVIEWER_HOME`. It may not exist yet."""
-    if home := os.environ.get("MOCAVIEWER_HOME"):
+    home = os.environ.get("MOCAVIEWER_HOME")
+    if home:
         return Path(home) / kind
-    return Path(getattr(platformdirs.PlatformDirs("mocaviewer", appauthor=False), f"user_{kind}_dir"))
+    folders = platformdirs.PlatformDirs("mocaviewer", appauthor=False)
+    return Path(getattr(folders, f"user_{kind}_dir"))

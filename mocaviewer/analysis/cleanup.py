@@ -15,9 +15,16 @@ from mocaviewer.signals.filters import can_fill, fill_short_gaps
 
 
 class Gap(NamedTuple):
-    """Samples `start` to `stop`, both included, in which a marker is missing.
+    """A stretch in which a marker is missing.
 
-    `filled` says whether the recording's clean-up fills it.
+    Attributes
+    ----------
+    marker
+        Its name.
+    start, stop
+        The first and the last missing sample, from 0.
+    filled
+        Whether the recording's clean-up fills it.
     """
 
     marker: str
@@ -27,6 +34,7 @@ class Gap(NamedTuple):
 
     @property
     def length(self) -> int:
+        """The number of missing samples."""
         return self.stop - self.start + 1
 
 
@@ -66,12 +74,13 @@ def find_gaps(rec: Recording) -> Gaps:
     Gaps
         A list, by marker and then by time.
     """
-    longest, removed = _longest_filled(rec), rec.setup.cleanup.removed_markers
-    gaps = [
-        Gap(name, start, stop - 1, name not in removed and can_fill(start, stop, longest, rec.sample_count))
-        for name, column in zip(rec.marker_names, _missing(rec.positions).T, strict=True)
-        for start, stop in runs(column).tolist()
-    ]
+    longest = _longest_filled(rec)
+    gaps = []
+    for name, missing in zip(rec.marker_names, _missing(rec.positions).T, strict=True):
+        is_kept = name not in rec.setup.cleanup.removed_markers
+        for start, stop in runs(missing).tolist():
+            is_filled = is_kept and can_fill(start, stop, longest, rec.sample_count)
+            gaps.append(Gap(name, start, stop - 1, is_filled))
     return Gaps(gaps, rec.rate)
 
 
@@ -79,24 +88,35 @@ def bodies(marker_names: Sequence[str]) -> dict[str, list[str]]:
     """Each subject's markers, where they are named "subject:marker"."""
     found: dict[str, list[str]] = {}
     for name in marker_names:
-        if subject := name.rpartition(":")[0]:
+        subject = name.rpartition(":")[0]
+        if subject:
             found.setdefault(subject, []).append(name)
     return found
 
 
+def check_longest_gap(seconds: float) -> None:
+    if not 0 <= seconds < np.inf:
+        raise InputError(f"the longest gap to fill must be 0 s or more, not {seconds:g}")
+
+
 def with_cleanup(rec: Recording, *, fill_gaps: float | None = None, remove: Iterable[str] = ()) -> Recording:
     """Choose to fill gaps up to `fill_gaps` seconds, and to `remove` further markers or whole bodies."""
-    old = rec.setup.cleanup
+    if fill_gaps is None:
+        fill_gaps = rec.setup.cleanup.fill_gaps_up_to
+    check_longest_gap(fill_gaps)
+    if isinstance(remove, str):
+        remove = [remove]
     subjects = {subject.casefold(): names for subject, names in bodies(rec.marker_names).items()}
-    removed = set(old.removed_markers)
-    for name in [remove] if isinstance(remove, str) else remove:
-        removed.update(subjects.get(name.casefold()) or [rec.marker_names[rec.marker_column(name)]])
+    removed = set(rec.setup.cleanup.removed_markers)
+    for name in remove:
+        if name.casefold() in subjects:
+            removed.update(subjects[name.casefold()])
+        else:
+            removed.add(rec.marker_names[rec.marker_column(name)])
     if rec.marker_names and removed >= set(rec.marker_names):
         raise InputError("at least one marker has to stay")
-    longest = old.fill_gaps_up_to if fill_gaps is None else fill_gaps
-    if not 0 <= longest < np.inf:
-        raise InputError(f"the longest gap to fill must be 0 s or more, not {longest:g}")
-    return rec.with_setup(cleanup=Cleanup(longest, tuple(n for n in rec.marker_names if n in removed)))
+    in_order = tuple(name for name in rec.marker_names if name in removed)
+    return rec.with_setup(cleanup=Cleanup(fill_gaps, in_order))
 
 
 def clean(rec: Recording, *, fill_gaps: float | None = None, remove: Iterable[str] = ()) -> Recording:
@@ -126,7 +146,8 @@ def cleaned(rec: Recording) -> Recording:
         return rec
     kept = [k for k, name in enumerate(rec.marker_names) if name not in cleanup.removed_markers]
     positions = rec.positions.take(kept, axis=1)
-    if longest := _longest_filled(rec):
+    longest = _longest_filled(rec)
+    if longest:
         for track, missing in zip(positions.swapaxes(0, 1), _missing(positions).T, strict=True):
             fill_short_gaps(track, missing, longest)
     names = tuple(rec.marker_names[k] for k in kept)
@@ -145,4 +166,5 @@ def _missing(positions: Floats) -> NDArray[np.bool_]:
 
 
 def _longest_filled(rec: Recording) -> int:
+    """In samples. A hair is added, since 0.29 s times 100 Hz falls just short of 29."""
     return int(min(rec.setup.cleanup.fill_gaps_up_to * rec.rate + 1e-6, rec.sample_count))

@@ -67,9 +67,12 @@ def cubes_table(
 
 def centred(positions: Floats, on: Floats | None = None) -> Floats:
     """`positions` about the mean of the (samples, 3) track `on`; by default each marker about its own."""
-    track = positions if on is None else on
+    if on is None:
+        on = positions
+    # Unlike `nanmean`, this gives no warning for a marker that is never seen.
     with np.errstate(invalid="ignore"):
-        return positions - np.nansum(track, axis=0) / np.isfinite(track).sum(axis=0)
+        mean = np.nansum(on, axis=0) / np.isfinite(on).sum(axis=0)
+    return positions - mean
 
 
 def velocities(positions: Floats, rate: float) -> Floats:

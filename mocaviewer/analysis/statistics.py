@@ -11,28 +11,41 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from mocaviewer.analysis.cleanup import cleaned
+from mocaviewer.analysis.folders import Read, default_label, file_reader, without_subject
 from mocaviewer.analysis.histograms import Cubes, count_cubes, instance_of
 from mocaviewer.analysis.statistics_tables import TABLES
 from mocaviewer.analysis.table import Table, Tabular
 from mocaviewer.errors import FileError, InputError, MocaviewerError, naming
-from mocaviewer.io.dataset import Entry, action_of, find_split
-from mocaviewer.io.loading import load
+from mocaviewer.io.dataset import Entry, find_split
 from mocaviewer.io.moca import in_words
-from mocaviewer.io.team import known_annotator
 from mocaviewer.model import Floats, Ints, Recording, Signal
 from mocaviewer.model.setup import Vector
 from mocaviewer.progress import Progress, no_progress
 from mocaviewer.proposals import lead_marker
 
-UNLABELLED = "unlabelled"
-
 
 class InstanceStatistics(NamedTuple):
-    """One instance of one marker, in millimetres and seconds. NaN where the marker is hardly seen.
+    """One instance of one marker. A measure is NaN where the marker is hardly seen.
 
-    `group` is the recording's folder within the dataset. `instance`, `start` and `stop` count from 0.
-    `velocity_std` and `speed` are in millimetres per `time_unit` seconds, which is the
-    `velocity_unit` of the `Statistics` that holds the instance.
+    Attributes
+    ----------
+    path, group
+        The recording's file, and its folder within the dataset.
+    action
+        The instance's label, or the action that the file is named after.
+    instance, start, stop
+        Its number, and its first and last sample, all from 0.
+    rate
+        The recording's samples per second.
+    marker
+        The name of the marker that was measured.
+    position_std
+        The standard deviation of x, y and z, in millimetres.
+    velocity_std, speed
+        The standard deviation of the velocity along x, y and z, and the median speed.
+    time_unit
+        Those two are in millimetres per this many seconds, which is the `velocity_unit` of the
+        `Statistics` that holds the instance.
     """
 
     path: Path
@@ -64,8 +77,20 @@ class InstanceStatistics(NamedTuple):
 class ActionStatistics(NamedTuple):
     """A row of the paper's Table 5, with its velocities in the unit of the `Statistics` it is from.
 
-    `normalised_std` is `position_std` over its largest axis (Fig. 4). `counts` and `shares` are by
-    group, the shares as fractions of the group's instances (Table 4).
+    Attributes
+    ----------
+    action, instances
+        Its name, and how many instances it has.
+    position_std, velocity_std
+        The means of its instances' own, for x, y and z.
+    speed
+        The median of its instances' own.
+    normalised_std
+        `position_std` over its largest axis (Fig. 4).
+    seconds_mean, seconds_std
+        The mean and the standard deviation of its instances' lengths.
+    counts, shares
+        By group: its instances, and their fraction of all that the group has (Table 4).
     """
 
     action: str
@@ -82,10 +107,18 @@ class ActionStatistics(NamedTuple):
 
 @dataclass(frozen=True)
 class Statistics(Tabular):
-    """Every velocity is in `velocity_unit`: per sample, as in the paper, unless `per_second`.
+    """A dataset's statistics. Its tables are "actions", "lengths", "spread", "shares" and "instances".
 
-    `errors` are of the recordings that could not be measured, and `uncut` names those without instances.
-    Its tables are "actions", "lengths", "spread", "shares" and "instances".
+    Attributes
+    ----------
+    instances
+        All that were measured.
+    errors
+        Of the recordings that could not be measured.
+    per_second
+        Whether velocities are in mm/s. Otherwise they are per sample, as in the paper.
+    uncut
+        The recordings that have no instances.
     """
 
     instances: list[InstanceStatistics]
@@ -101,6 +134,7 @@ class Statistics(Tabular):
 
     @property
     def groups(self) -> list[str]:
+        """The folders that have instances."""
         return list(dict.fromkeys(each.group for each in self.instances))
 
     @property
@@ -114,19 +148,23 @@ class Statistics(Tabular):
 
     @property
     def velocity_unit(self) -> str:
-        return "mm/s" if self.per_second else "mm/sample"
+        if self.per_second:
+            return "mm/s"
+        return "mm/sample"
 
     def _table_makers(self) -> dict[str, Callable[[], Table]]:
         return {name: partial(make, self) for name, make in TABLES.items()}
 
     def only(self, group: str) -> Self:
+        """Only the instances of one of `groups`."""
         return replace(self, instances=[each for each in self.instances if each.group == group])
 
     def of_actions(self, actions: Sequence[str]) -> Self:
         """Only these actions, each given by its name or in words, in any letter case."""
         known = list(self.by_action())
         meant = {in_words(action).casefold(): action for action in known}
-        meant |= {action.casefold(): action for action in known} | {action: action for action in known}
+        meant |= {action.casefold(): action for action in known}
+        meant |= {action: action for action in known}
         chosen = set()
         for action in actions:
             found = meant.get(action) or meant.get(action.casefold())
@@ -136,6 +174,7 @@ class Statistics(Tabular):
         return replace(self, instances=[each for each in self.instances if each.action in chosen])
 
     def by_action(self) -> dict[str, list[InstanceStatistics]]:
+        """The instances of each action, in alphabetical order."""
         found: dict[str, list[InstanceStatistics]] = {}
         for each in self.instances:
             found.setdefault(each.action, []).append(each)
@@ -143,26 +182,36 @@ class Statistics(Tabular):
 
     @property
     def actions(self) -> list[ActionStatistics]:
-        totals, rows = Counter(each.group for each in self.instances), []
-        for action, members in self.by_action().items():
-            position = _known_mean(np.array([each.position_std for each in members]))
-            velocity = _known_mean(np.array([each.velocity_std for each in members]))
-            speeds = [each.speed for each in members if not np.isnan(each.speed)]
-            seconds, counts = [each.seconds for each in members], Counter(each.group for each in members)
-            row = ActionStatistics(
-                action,
-                len(members),
-                _vector(position),
-                _vector(velocity),
-                float(np.median(speeds)) if speeds else np.nan,
-                _vector(position / (position.max() or 1.0)),
-                float(np.mean(seconds)),
-                float(np.std(seconds, ddof=1)) if len(seconds) > 1 else np.nan,
-                {group: counts[group] for group in totals},
-                {group: counts[group] / total for group, total in totals.items()},
-            )
-            rows.append(row)
-        return rows
+        """A summary of each action, in alphabetical order."""
+        totals = Counter(each.group for each in self.instances)
+        return [_summary(action, members, totals) for action, members in self.by_action().items()]
+
+
+def _summary(action: str, members: list[InstanceStatistics], totals: Counter[str]) -> ActionStatistics:
+    """`totals` counts the instances of all actions in each group."""
+    position_std = _known_mean(np.array([each.position_std for each in members]))
+    velocity_std = _known_mean(np.array([each.velocity_std for each in members]))
+    speeds = [each.speed for each in members if not np.isnan(each.speed)]
+    speed = np.nan
+    if speeds:
+        speed = float(np.median(speeds))
+    seconds = [each.seconds for each in members]
+    seconds_std = np.nan
+    if len(seconds) > 1:
+        seconds_std = float(np.std(seconds, ddof=1))
+    counts = Counter(each.group for each in members)
+    return ActionStatistics(
+        action=action,
+        instances=len(members),
+        position_std=_vector(position_std),
+        velocity_std=_vector(velocity_std),
+        speed=speed,
+        normalised_std=_vector(position_std / (position_std.max() or 1.0)),
+        seconds_mean=float(np.mean(seconds)),
+        seconds_std=seconds_std,
+        counts={group: counts[group] for group in totals},
+        shares={group: counts[group] / total for group, total in totals.items()},
+    )
 
 
 def statistics(
@@ -204,9 +253,7 @@ def statistics(
         Files that cannot be used are listed in its `errors`.
     """
     entries = _entries(folder, split)
-    if annotator:
-        annotator = known_annotator(annotator, [entry.path for entry in entries])
-    read = partial(load, rate=rate, units=units, up=up, annotator=annotator)
+    read = file_reader(entries, rate=rate, units=units, up=up, annotator=annotator)
     found = measure_dataset(entries, read, marker, progress)
     if found.errors and not found.instances:
         raise found.errors[0]
@@ -222,9 +269,8 @@ def _entries(folder: Path | str, split: str | Sequence[str] | None) -> list[Entr
     return list(dict.fromkeys(entry for name in split for entry in find_split(folder, name)))
 
 
-def measure_dataset(
-    entries: Sequence[Entry], read: Callable[[Path], Recording], marker: str, progress: Progress
-) -> Statistics:
+def measure_dataset(entries: Sequence[Entry], read: Read, marker: str, progress: Progress) -> Statistics:
+    """`statistics`, for recordings that `read` gives one at a time. It raises no error about a file."""
     instances: list[InstanceStatistics] = []
     errors: list[FileError] = []
     uncut: list[Path] = []
@@ -253,44 +299,64 @@ def _marker_to_measure(rec: Recording, asked: str, measured: Sequence[InstanceSt
         wanted = measured[0].marker
     if wanted in rec.marker_names:
         return wanted
-    alike = [name for name in rec.marker_names if _without_subject(name) == _without_subject(wanted)]
+    plain = without_subject(wanted).casefold()
+    alike = [name for name in rec.marker_names if without_subject(name).casefold() == plain]
     if len(alike) == 1 and ":" not in asked:
         return alike[0]
     return asked or lead_marker(rec)
 
 
-def _without_subject(marker: str) -> str:
-    return marker.rpartition(":")[2].casefold()
-
-
 def measure_instances(rec: Recording, marker: str, group: str = "") -> list[InstanceStatistics]:
-    """All instances at once, laid end to end. Each is differentiated alone, as `np.gradient` would."""
-    cuts, column, path = rec.cuts, rec.marker_column(marker), rec.path or Path(rec.name)
-    if len(cuts) < 2:
+    """Measure one marker in each instance that is not left out, with velocities per second."""
+    if not rec.index.instance_count:
         raise InputError(f"{rec.name} has no instances; they need at least two cuts")
-    owner = np.repeat(np.arange(len(cuts) - 1), np.diff(cuts) + 1)
-    rows = cuts[0] + np.arange(len(owner)) - owner
+    column = rec.marker_column(marker)
     track = rec.positions[:, column].astype(np.float64)
-    before, after = np.maximum(rows - 1, cuts[owner]), np.minimum(rows + 1, cuts[owner + 1])
-    velocity = (track[after] - track[before]) * (rec.rate / (after - before))[:, None]
-    firsts = owner.searchsorted(np.arange(len(cuts) - 1))
-    measures = zip(
-        _deviations(track[rows], owner, firsts).tolist(),
-        _deviations(velocity, owner, firsts).tolist(),
-        _medians(np.linalg.norm(velocity, axis=1), owner, firsts).tolist(),
-        strict=True,
-    )
-    kept = rec.index.kept_instances
-    fallback, name = UNLABELLED if rec.labels else action_of(path), rec.marker_names[column]
+    position_stds, velocity_stds, speeds = _measure_between(rec.cuts, track, rec.rate)
+    path = rec.path or Path(rec.name)
+    fallback = default_label(path, bool(rec.labels))
     return [
-        InstanceStatistics(path, group, label or fallback, k, a, b, rec.rate, name, tuple(p), tuple(v), speed)
-        for k, ((a, b, label), (p, v, speed)) in enumerate(zip(rec.instances, measures, strict=True))
-        if k in kept
+        InstanceStatistics(
+            path=path,
+            group=group,
+            action=instance.label or fallback,
+            instance=number,
+            start=instance.start,
+            stop=instance.stop,
+            rate=rec.rate,
+            marker=rec.marker_names[column],
+            position_std=_vector(position_stds[number]),
+            velocity_std=_vector(velocity_stds[number]),
+            speed=float(speeds[number]),
+        )
+        for number, instance in rec.index.kept_instances.items()
     ]
 
 
+def _measure_between(cuts: Ints, track: Floats, rate: float) -> tuple[Floats, Floats, Floats]:
+    """The (instances, 3) deviations of position and of velocity, and the (instances,) median speeds.
+
+    All instances are laid end to end and measured at once, which is much quicker than a loop over them.
+    """
+    lengths = np.diff(cuts) + 1
+    # For each row, the instance that it belongs to; and for each instance, its first row.
+    owner = np.repeat(np.arange(len(lengths)), lengths)
+    firsts = np.cumsum(lengths) - lengths
+    # An inner cut is in two instances, so each instance falls one more sample behind its rows.
+    samples = cuts[0] + np.arange(len(owner)) - owner
+    # Each instance is differentiated alone, as `np.gradient` would.
+    before = np.maximum(samples - 1, cuts[owner])
+    after = np.minimum(samples + 1, cuts[owner + 1])
+    velocity = (track[after] - track[before]) * (rate / (after - before))[:, None]
+    return (
+        _deviations(track[samples], owner, firsts),
+        _deviations(velocity, owner, firsts),
+        _medians(np.linalg.norm(velocity, axis=1), owner, firsts),
+    )
+
+
 def action_histograms(
-    stats: Statistics, read: Callable[[Path], Recording], progress: Progress = no_progress
+    stats: Statistics, read: Read, progress: Progress = no_progress
 ) -> dict[str, list[Cubes]]:
     """The histograms of position and of velocity over all instances of each action, as in Fig. 5."""
     tracks: dict[str, list[Signal]] = {action: [] for action in stats.by_action()}
@@ -311,14 +377,17 @@ def _deviations(values: Floats, owner: Ints, firsts: Ints) -> Floats:
     count = np.add.reduceat(known, firsts, dtype=np.float64)
     count[count < 2] = np.nan
     mean = np.add.reduceat(np.where(known, values, 0), firsts) / count
-    return np.sqrt(np.add.reduceat(np.where(known, values - mean[owner], 0) ** 2, firsts) / (count - 1))
+    squares = np.where(known, values - mean[owner], 0) ** 2
+    return np.sqrt(np.add.reduceat(squares, firsts) / (count - 1))
 
 
 def _medians(values: Floats, owner: Ints, firsts: Ints) -> Floats:
     """Sorting puts NaN last, so an instance without any value gives NaN."""
     ordered = values[np.lexsort((values, owner))]
-    last = np.maximum(np.add.reduceat(~np.isnan(values), firsts, dtype=np.intp) - 1, 0)
-    return (ordered[firsts + last // 2] + ordered[firsts + (last + 1) // 2]) / 2
+    count = np.add.reduceat(~np.isnan(values), firsts, dtype=np.intp)
+    lower = ordered[firsts + np.maximum(count - 1, 0) // 2]
+    upper = ordered[firsts + count // 2]
+    return (lower + upper) / 2
 
 
 def _known_mean(values: Floats) -> Floats:

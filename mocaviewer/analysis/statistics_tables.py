@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from mocaviewer.analysis.table import Column, Table
 from mocaviewer.model.names import readable
+from mocaviewer.wording import counted, first_few
 
 if TYPE_CHECKING:
     from mocaviewer.analysis.statistics import Statistics
 
+_MOST_NAMED = 4
 _ACTION = Column("action", "Action")
 _FOLDER = Column("group", "Folder")
 _COUNT = Column("instances", "Instances")
@@ -16,16 +18,14 @@ _COUNT = Column("instances", "Instances")
 
 def describe(stats: "Statistics") -> str:
     """What was measured, in which units."""
-    counted = f"{len(stats.instances):,} instances"
-    if 1 < len(stats.groups) < 5 and all(stats.groups):
-        counted += f" pooled from {', '.join(stats.groups)}"
-    markers = stats.markers[:4]
-    if len(stats.markers) > 4:
-        markers.append("…")
+    instances = counted(len(stats.instances), "instance")
+    if 1 < len(stats.groups) <= _MOST_NAMED and all(stats.groups):
+        instances += f" pooled from {', '.join(stats.groups)}"
+    markers = first_few(stats.markers, _MOST_NAMED)
     unit = stats.velocity_unit
     if not stats.per_second:
         unit += f" at {stats.rate:g} Hz"
-    sentences = [f"{counted}.", f"Marker: {', '.join(markers)}.", f"Positions in mm, velocities in {unit}."]
+    sentences = [f"{instances}.", f"Marker: {markers}.", f"Positions in mm, velocities in {unit}."]
     if stats.uncut:
         sentences.append(f"Recordings left out, having no instances: {len(stats.uncut):,}.")
     return " ".join(sentences)

@@ -111,8 +111,7 @@ def _draw_curves(
         axes.set_title("\n".join(shortened(name) for name in list(names)[:2]))
         axes.set(xlim=(0, 100), ylabel=curves[0].unit)
         if number + columns >= len(plots):
-            of_strides = any(np.isfinite(curve.foot_off) for curve in curves)
-            axes.set_xlabel("gait cycle (%)" if of_strides else "normalised time (%)")
+            axes.set_xlabel(_time_label(curves))
     entries = [
         f"{name} (n = {_span(counts[group])})"
         for name, group in zip(_group_names(groups), groups, strict=True)
@@ -122,6 +121,12 @@ def _draw_curves(
     handles = [lines[group] for group in groups]
     figure.legend(handles, entries, loc="outside lower center", ncols=across, handlelength=1.5)
     return []
+
+
+def _time_label(curves: list[MeanCurve]) -> str:
+    if any(np.isfinite(curve.foot_off) for curve in curves):
+        return "gait cycle (%)"
+    return "normalised time (%)"
 
 
 def _styles(groups: list[tuple[str, ...]], colours: Colours) -> dict[tuple[str, ...], tuple[str, str]]:

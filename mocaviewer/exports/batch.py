@@ -8,7 +8,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import ceil
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from mocaviewer.errors import Cancelled, FileError, InputError, MocaviewerError, OutputExists, naming
@@ -17,16 +19,28 @@ from mocaviewer.exports.names import places
 from mocaviewer.exports.source import NothingToExport, Output, Planner, Source
 from mocaviewer.io.store.outputs import Sources, check_output, make_folder, replacing
 from mocaviewer.model import Recording
-from mocaviewer.progress import Progress, no_progress
+from mocaviewer.progress import Progress, no_progress, share_of
 
 # Encoders have threads of their own, so more than this gains nothing and costs memory.
 _MAX_WORKERS = 4
 _PROGRESS_SECONDS = 0.1
+# A progress of 1 is kept for the very end.
+_NEARLY_DONE = 0.999
 
 
 @dataclass
 class Report:
-    """`kept` are files that existed and were left alone. `errors` and `notes` each name their file."""
+    """What an export did.
+
+    Attributes
+    ----------
+    written
+        The files that were made or replaced.
+    kept
+        The files that existed and were left alone.
+    errors, notes
+        What went wrong, and what a person should know. Each names its file.
+    """
 
     written: list[Path] = field(default_factory=list)
     kept: list[Path] = field(default_factory=list)
@@ -54,18 +68,17 @@ class Export:
         protected: Iterable[Path] = (),
     ) -> Report:
         """`progress` is called in this thread. `protected` are further recordings never to replace."""
-        if self.options.samples and not self.kind.takes_range:
+        if self.options.has_range and not self.kind.takes_range:
             raise InputError(f"a range cannot be chosen for {self.kind.name}; the whole is always written")
-        cuts = Path(self.options.cuts_from) if self.options.cuts_from else None
-        if cuts and len(paths) > 1 and not cuts.is_dir():
-            raise FileError(
-                cuts, "cannot serve several recordings; name a folder with a file of cuts for each"
-            )
+        inputs = [*paths, *protected]
+        if self.options.cuts_from:
+            cuts = Path(self.options.cuts_from)
+            if len(paths) > 1 and not cuts.is_dir():
+                advice = "name a folder with a file of cuts for each"
+                raise FileError(cuts, f"cannot serve several recordings; {advice}")
+            inputs.append(cuts)
         if self.into_folder and self.output.is_file():
             raise FileError(self.output, "is a file; this export needs a folder")
-        inputs = [*paths, *protected]
-        if cuts:
-            inputs.append(cuts)
         if self.kind.joins and not self.into_folder and len(paths) > 1:
             return self._joined(paths, read, inputs, progress)
         return _Run(self, paths, read, inputs).finish(progress)
@@ -109,19 +122,25 @@ class _Run:
     def __init__(
         self, export: Export, paths: Sequence[Path], read: Callable[[Path], Recording], inputs: list[Path]
     ) -> None:
-        self._export, self._paths, self._read = export, paths, read
+        self._export = export
+        self._paths = paths
+        self._read = read
         self._inputs = Sources(inputs)
         self._workers = min(os.cpu_count() or 1, _MAX_WORKERS)
         self._writers = ThreadPoolExecutor(self._workers)
         self._stop = threading.Event()
-        self._done = [[0.0] for _ in paths]
+        # For each recording, the fraction that each of its writers has done.
+        self._fractions = [[0.0] for _ in paths]
 
     def finish(self, progress: Progress) -> Report:
         with self._writers, ThreadPoolExecutor(self._workers) as readers:
             try:
-                jobs = [readers.submit(self._recording, *each) for each in enumerate(places(self._paths))]
+                jobs = [
+                    readers.submit(self._export_recording, number, place)
+                    for number, place in enumerate(places(self._paths))
+                ]
                 while wait(jobs, _PROGRESS_SECONDS).not_done:
-                    progress(0.999 * sum(sum(parts) / len(parts) for parts in self._done) / len(jobs))
+                    progress(_NEARLY_DONE * fmean(map(fmean, self._fractions)))
             finally:
                 self._stop.set()
         total = Report()
@@ -133,10 +152,12 @@ class _Run:
         progress(1.0)
         return total
 
-    def _recording(self, number: int, place: Path) -> Report:
-        export, path, report = self._export, self._paths[number], Report()
+    def _export_recording(self, number: int, place: Path) -> Report:
+        export = self._export
+        path = self._paths[number]
+        report = Report()
         try:
-            self._advance([0.0], 0, 0, 1, 0)
+            self._stop_if_cancelled()
             with closing(Source(self._read(path), place, export.suffix, export.options)) as source:
                 source.require(export.kind)
                 outputs = export.plan(source, self._target(place))
@@ -150,7 +171,7 @@ class _Run:
                 report.notes.append(f"{error} (left out)")
             else:
                 report.errors.append(naming(error, path))
-        self._done[number] = [1.0]
+        self._fractions[number] = [1.0]
         return report
 
     def _target(self, place: Path) -> Path:
@@ -158,9 +179,9 @@ class _Run:
         if not export.into_folder:
             return export.output
         folder = export.output / place.parent
-        return (
-            folder if export.kind.tail is None else folder / f"{place.name}{export.kind.tail}{export.suffix}"
-        )
+        if export.kind.makes_many_files:
+            return folder
+        return folder / f"{place.name}{export.kind.tail}{export.suffix}"
 
     def _allowed(self, outputs: list[Output], source: Source, report: Report) -> list[Output]:
         videos = Sources(camera.path for camera in source.rec.cameras)
@@ -180,27 +201,37 @@ class _Run:
         return allowed
 
     def _write(self, number: int, outputs: list[Output], report: Report) -> None:
-        """Each worker gets one unbroken stretch, so that it reads its video forwards."""
-        size = -(-len(outputs) // self._workers) or 1
-        stretches = [outputs[k : k + size] for k in range(0, len(outputs), size)]
-        parts = self._done[number] = [0.0] * max(1, len(stretches))
-
-        def write(part: int) -> None:
-            for done, (path, write_file) in enumerate(stretches[part]):
-                progress = partial(self._advance, parts, part, done, len(stretches[part]))
-                progress(0)
-                # A folder that cannot be made ends the recording, or each file would report it again.
-                make_folder(path.parent)
-                try:
-                    write_file(path, progress)
-                    report.written.append(path)
-                except FileError as error:
-                    report.errors.append(error)
-
-        for job in wait([self._writers.submit(write, part) for part in range(len(stretches))]).done:
+        """Each writer gets one unbroken stretch, so that it reads its video forwards."""
+        if not outputs:
+            return
+        size = ceil(len(outputs) / self._workers)
+        stretches = [outputs[start : start + size] for start in range(0, len(outputs), size)]
+        self._fractions[number] = [0.0] * len(stretches)
+        jobs = []
+        for writer, stretch in enumerate(stretches):
+            progress = partial(self._advance, number, writer)
+            jobs.append(self._writers.submit(_write_in_turn, stretch, report, progress))
+        for job in wait(jobs).done:
             job.result()
 
-    def _advance(self, parts: list[float], part: int, done: int, count: int, fraction: float) -> None:
+    def _advance(self, number: int, writer: int, fraction: float) -> None:
+        self._stop_if_cancelled()
+        self._fractions[number][writer] = fraction
+
+    def _stop_if_cancelled(self) -> None:
         if self._stop.is_set():
             raise Cancelled("the export was cancelled")
-        parts[part] = (done + fraction) / count
+
+
+def _write_in_turn(outputs: list[Output], report: Report, progress: Progress) -> None:
+    for done, output in enumerate(outputs):
+        progress(done / len(outputs))
+        # A folder that cannot be made ends the recording, or each file would report it again.
+        make_folder(output.path.parent)
+        try:
+            output.write(output.path, share_of(progress, done, len(outputs)))
+            report.written.append(output.path)
+        except NothingToExport:
+            raise
+        except FileError as error:
+            report.errors.append(error)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from math import isfinite
 from pathlib import Path
 
+from mocaviewer.analysis.cleanup import check_longest_gap
 from mocaviewer.charts.chart import FORMATS, Size, check_size
 from mocaviewer.errors import FileError, InputError
-from mocaviewer.io.store import copies
+from mocaviewer.io.store.copies import RECORDING_SUFFIXES, SUFFIXES
 
-_WHOLE = (".mat", ".c3d")
+_CUT_SUFFIXES = tuple(suffix for suffix in SUFFIXES if suffix not in RECORDING_SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,16 @@ class Kind:
     takes_range: bool = True
     joins: bool = False
 
+    @property
+    def makes_many_files(self) -> bool:
+        return self.tail is None
+
 
 # fmt: off
 KINDS = {kind.name: kind for kind in (
-    Kind("cuts", "Cuts", tuple(s for s in copies.SUFFIXES if s not in _WHOLE), "_cuts",
+    Kind("cuts", "Cuts", _CUT_SUFFIXES, "_cuts",
          "The cuts and their labels, for a spreadsheet, a script or ELAN.", takes_range=False),
-    Kind("recording", "Recording", _WHOLE, "",
+    Kind("recording", "Recording", RECORDING_SUFFIXES, "",
          "All the markers, with the cuts and events. A range gives a cropped recording.", needs_markers=True),
     Kind("instances", "Instances", (".mat", ".npz", ".csv"), "_instances",
          "The markers of each instance: as segmentAction writes them, as NumPy arrays or as a tidy table.",
@@ -78,36 +83,16 @@ KINDS = {kind.name: kind for kind in (
 class Options:
     """Choices that apply to every recording of an export.
 
+    They are the parameters of `mocaviewer.export`, which describes them, and these that only the window sets.
+
     Attributes
     ----------
-    overwrite
-        Replace files that exist. A source is never replaced.
-    cuts_from
-        A file of cuts to use instead of the recording's, or a folder of them named after the recordings.
-    tier
-        Use this tier of cuts or intervals instead of the index.
-    samples
-        First and last sample to export. Instances that lie wholly inside keep their numbers, and a
-        recording is cropped.
-    lab_frames
-        The same by the lab's frame numbers, which the window shows.
-    fill_gaps, remove_markers
-        Longest gap to fill, in seconds (by default as saved), and further markers or bodies to leave out.
-    cameras
-        Names of the cameras to use; by default all.
-    every, label_by_folder
-        For frames: the seconds between them, and whether the recording's folder is their label.
-    marker, height, tone
-        For the view and the plots: the marker shown, pixels from top to bottom, and the videos'
-        brightness and gamma.
-    signals
-        What to plot in place of the marker: for each row a signal's name, or several that share it.
-    size
-        The plots' width and height on paper, in millimetres. It takes the place of `height`.
-    overlay, overlay_names
-        Whether the view draws markers and keypoints over the videos that have them, and their names.
-    viewpoint, label_colours
-        As the window has them: the skeleton's azimuth and elevation, and each label with its colour.
+    overlay_names
+        Whether the view writes the names of the markers and keypoints that it draws over the videos.
+    viewpoint
+        The azimuth and the elevation, in degrees, from which the view shows the skeleton.
+    label_colours
+        Each label with its colour.
     """
 
     overwrite: bool = False
@@ -130,11 +115,15 @@ class Options:
     viewpoint: tuple[float, float] | None = None
     label_colours: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def has_range(self) -> bool:
+        return self.samples is not None or self.lab_frames is not None
+
     def __post_init__(self) -> None:
         if not (isfinite(self.every) and self.every >= 0.001):
             raise InputError(f"the time between frames must be at least 0.001 s, not {self.every:g}")
-        if self.fill_gaps is not None and not (isfinite(self.fill_gaps) and self.fill_gaps >= 0):
-            raise InputError(f"the longest gap to fill must be 0 s or more, not {self.fill_gaps:g}")
+        if self.fill_gaps is not None:
+            check_longest_gap(self.fill_gaps)
         if not 180 <= self.height <= 4320:
             raise InputError(f"the height must be from 180 to 4320 pixels, not {self.height}")
         if not all(isfinite(value) and value > 0 for value in self.tone):
@@ -150,28 +139,54 @@ class Options:
 
 
 def choose(what: str | None, format: str | None, output: Path, *, many: bool) -> tuple[Kind, str, bool]:
-    """The kind, the suffix, and whether `output` is a folder, from whichever of them were given."""
-    if what is not None and what not in KINDS:
-        raise InputError(f'"{what}" cannot be exported; choose from {", ".join(KINDS)}')
-    candidates = [KINDS[what]] if what else [kind for kind in KINDS.values() if kind.tail is not None]
-    asked = f".{format.lower().lstrip('.')}" if format else ""
-    own = "" if output.is_dir() else output.suffix.lower()
-    into_folder = (many and not candidates[0].joins) or not own or candidates[0].tail is None
-    if many and not what and own == ".csv":
+    """Work out an export from whichever of its kind, its format and a file's suffix were given.
+
+    Parameters
+    ----------
+    what, format, output
+        As for `mocaviewer.export`.
+    many
+        Whether a folder of recordings is exported.
+
+    Returns
+    -------
+    The kind, the suffix of its files, and whether `output` is a folder.
+    """
+    candidates = _candidates(what)
+    asked_suffix = ""
+    if format:
+        asked_suffix = f".{format.lower().lstrip('.')}"
+    output_suffix = ""
+    if not output.is_dir():
+        output_suffix = output.suffix.lower()
+    if many and not what and output_suffix == ".csv":
         raise FileError(output, "a folder goes into one file only as --tidy; else name a folder and a format")
-    if into_folder and any(own in kind.suffixes for kind in KINDS.values()):
-        raise FileError(
-            output, f"this export makes many files; name a folder, and give {own[1:]} as the format"
-        )
-    if not into_folder and asked not in ("", own):
-        raise FileError(output, f"does not end in {asked}, the format that was asked for")
-    suffix = (asked if into_folder else own) or candidates[0].suffixes[0]
-    if not what and suffix == ".mat" and output.stem.lower().endswith("_instances") and not into_folder:
-        return KINDS["instances"], suffix, False
+
+    needs_folder = candidates[0].makes_many_files or (many and not candidates[0].joins)
+    into_folder = needs_folder or not output_suffix
+    if into_folder:
+        if any(output_suffix in kind.suffixes for kind in KINDS.values()):
+            advice = f"name a folder, and give {output_suffix[1:]} as the format"
+            raise FileError(output, f"this export makes many files; {advice}")
+        suffix = asked_suffix or candidates[0].suffixes[0]
+    else:
+        if asked_suffix not in ("", output_suffix):
+            raise FileError(output, f"does not end in {asked_suffix}, the format that was asked for")
+        suffix = output_suffix
+        if not what and output.name.lower().endswith("_instances.mat"):
+            candidates = [KINDS["instances"]]
+
     for kind in candidates:
         if suffix in kind.suffixes:
             return kind, suffix, into_folder
-    known = dict.fromkeys(each for kind in candidates for each in kind.suffixes)
-    raise FileError(
-        output, f"{what or 'an export'} cannot be written as {suffix}; use one of {', '.join(known)}"
-    )
+    known = ", ".join(dict.fromkeys(each for kind in candidates for each in kind.suffixes))
+    raise FileError(output, f"{what or 'an export'} cannot be written as {suffix}; use one of {known}")
+
+
+def _candidates(what: str | None) -> list[Kind]:
+    """The kind that was asked for, or else all that a suffix can stand for."""
+    if what is None:
+        return [kind for kind in KINDS.values() if not kind.makes_many_files]
+    if what not in KINDS:
+        raise InputError(f'"{what}" cannot be exported; choose from {", ".join(KINDS)}')
+    return [KINDS[what]]

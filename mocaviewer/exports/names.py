@@ -16,24 +16,36 @@ _MAX_BYTES = 60
 def safe_name(text: str) -> str:
     """`text` as one part of a path. If it has to change it gains a checksum, so two labels never merge."""
     text = unicodedata.normalize("NFC", text)
-    safe = _FORBIDDEN.sub("_", text).encode(errors="replace")[:_MAX_BYTES].decode(errors="ignore")
+    safe = _FORBIDDEN.sub("_", text)
+    safe = safe.encode(errors="replace")[:_MAX_BYTES].decode(errors="ignore")
     if _DEVICE.match(safe):
         safe = f"_{safe}"
-    return safe if safe and safe == text else f"{safe}-{zlib.crc32(text.encode(errors='replace')):08x}"
+    if safe and safe == text:
+        return safe
+    checksum = zlib.crc32(text.encode(errors="replace"))
+    return f"{safe}-{checksum:08x}"
 
 
 def numbered_if_alike(names: Sequence[str]) -> list[str]:
-    counts = Counter(name.casefold() for name in names)
-    return [name if counts[name.casefold()] == 1 else f"{name}_{k}" for k, name in enumerate(names, 1)]
+    """Names that differ at most in letter case gain their place in the list, from 1."""
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    return _told_apart(names, numbers)
 
 
 def places(paths: Sequence[Path]) -> list[Path]:
     """Folder and name within an export: `training/dish_tr`, or `Gait_c3d` beside `Gait_trc`."""
     shared = os.path.commonpath([path.parent for path in paths])
-    bare = [path.relative_to(shared).with_suffix("") for path in paths]
-    counts = Counter(str(place).casefold() for place in bare)
-    told_apart = [
-        str(place) if counts[str(place).casefold()] == 1 else f"{place}_{path.suffix[1:]}"
-        for place, path in zip(bare, paths, strict=True)
-    ]
-    return list(map(Path, numbered_if_alike(told_apart)))
+    names = [str(path.relative_to(shared).with_suffix("")) for path in paths]
+    names = _told_apart(names, [path.suffix[1:] for path in paths])
+    return [Path(name) for name in numbered_if_alike(names)]
+
+
+def _told_apart(names: Sequence[str], endings: Sequence[str]) -> list[str]:
+    """Each name that another has too, in any letter case, gains its ending."""
+    counts = Counter(name.casefold() for name in names)
+    distinct = []
+    for name, ending in zip(names, endings, strict=True):
+        if counts[name.casefold()] > 1:
+            name = f"{name}_{ending}"
+        distinct.append(name)
+    return distinct

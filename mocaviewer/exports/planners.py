@@ -6,7 +6,7 @@ from mocaviewer.exports.source import Planner
 PLANNERS: dict[str, Planner] = {
     "cuts": tables.one_file(tables.write_copy),
     "recording": tables.one_file(tables.write_copy),
-    "instances": tables.one_file(tables.write_parts),
+    "instances": tables.one_file(tables.write_instance_markers),
     "tidy": tables.one_file(samples.write_all_samples),
     "channels": tables.one_file(samples.write_channels),
     "frame-numbers": tables.one_file(tables.write_frame_numbers),

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from mocaviewer.analysis.cleanup import filled_samples
-from mocaviewer.exports.source import Source
+from mocaviewer.exports.source import Source, without_shared_cuts
 from mocaviewer.io import omissions, text
 from mocaviewer.io.store.outputs import replacing
 from mocaviewer.model import Instance, Signal
@@ -41,7 +41,7 @@ def write_channels(source: Source, path: Path, progress: Progress) -> None:
     rec = source.rec
     entries = [SignalEntry.of(channel) for channel in rec.channels]
     if source.options.signals:
-        entries = [find_signal(rec, str(name)) for name in source.options.signals]
+        entries = [find_signal(rec, name) for name in _chosen_names(source)]
     parts = [part for entry in entries for part in components_of(entry)]
     stretches = _all_stretches(source)
     words = [source.folder, rec.name, *(span.label for _, span in stretches)]
@@ -51,6 +51,15 @@ def write_channels(source: Source, path: Path, progress: Progress) -> None:
         for done, part in enumerate(parts):
             progress(done / len(parts))
             file.writelines(_signal_lines(source, stretches, part.load()))
+
+
+def _chosen_names(source: Source) -> Iterator[str]:
+    """Those that would share a row of the plots are written like any others."""
+    for row in source.options.signals:
+        if isinstance(row, str):
+            yield row
+        else:
+            yield from row
 
 
 def _signal_lines(source: Source, stretches: list[Stretch], signal: Signal) -> Iterator[bytes]:
@@ -67,16 +76,13 @@ def _signal_lines(source: Source, stretches: list[Stretch], signal: Signal) -> I
 
 
 def _all_stretches(source: Source) -> list[Stretch]:
-    """Where one instance stops as the next starts, that sample is the later one's."""
-    starts = {span.start for span in source.instances.values()}
-    stretches: list[Stretch] = []
+    """The instances, and what lies between them, in order."""
+    instances = list(source.instances.values())
+    stretches: list[Stretch] = list(zip(source.instances, without_shared_cuts(instances), strict=True))
     outside = np.zeros(source.rec.sample_count, dtype=bool)
     outside[source.first : source.last + 1] = True
-    for number, span in source.instances.items():
-        outside[span.rows] = False
-        if span.start < span.stop and span.stop in starts:
-            span = span._replace(stop=span.stop - 1)
-        stretches.append((number, span))
+    for instance in instances:
+        outside[instance.rows] = False
     stretches += [(None, Instance(start, stop - 1, "")) for start, stop in runs(outside).tolist()]
     return sorted(stretches, key=lambda stretch: stretch[1].start)
 
@@ -119,5 +125,6 @@ def _header(columns: Sequence[str], words: Sequence[str]) -> bytes:
 def _csv_rows(words: Sequence[str | int | None], columns: Sequence[Sequence[float]]) -> bytes:
     """Rows that all start with `words`. msgspec prints numbers ten times as fast as `csv`."""
     lead = text.csv_lines([words]).removesuffix("\r\n").encode() + b","
+    # As JSON the rows are "[[1,2],[3,null]]", so only the brackets and the nulls have to go.
     numbers = msgspec.json.encode(list(zip(*columns, strict=True)))[2:-2].replace(b"null", b"")
     return lead + numbers.replace(b"],[", b"\r\n" + lead) + b"\r\n"

@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from mocaviewer.analysis.cleanup import find_gaps
-from mocaviewer.errors import FileError
 from mocaviewer.exports.samples import write_instance_samples
-from mocaviewer.exports.source import Output, Planner, Source
+from mocaviewer.exports.source import NothingToExport, Output, Planner, Source
 from mocaviewer.io import cut_files, omissions, text
 from mocaviewer.io.cropping import crop
 from mocaviewer.io.instances import write_instances
@@ -20,11 +19,12 @@ from mocaviewer.signals.nao import nao_signals
 
 
 def one_file(write: Callable[[Source, Path, Progress], object]) -> Planner:
+    """The planner of a kind that makes one file for each recording."""
     return lambda source, target: [Output(target, partial(write, source))]
 
 
 def write_copy(source: Source, path: Path, progress: Progress) -> None:
-    if source.suffix in (".mat", ".c3d"):
+    if source.suffix in copies.RECORDING_SUFFIXES:
         source.notes += omissions.removed_markers(source.given)
     if not source.rec.index.cuts and source.suffix in cut_files.WRITTEN_SUFFIXES:
         source.notes.append("has no cuts, so its list is empty")
@@ -44,7 +44,7 @@ def write_gap_list(source: Source, path: Path, progress: Progress) -> None:
     find_gaps(source.raw).table().save(path)
 
 
-def write_parts(source: Source, path: Path, progress: Progress) -> None:
+def write_instance_markers(source: Source, path: Path, progress: Progress) -> None:
     source.notes += omissions.removed_markers(source.given)
     source.notes += omissions.left_out(source.rec, ["events", "channels"])
     if source.suffix == ".mat":
@@ -61,15 +61,22 @@ def write_frame_numbers(source: Source, path: Path, progress: Progress) -> None:
     labels |= {span.start: span.label for span in source.instances.values()}
     rows = []
     for cut, label in sorted(labels.items()):
-        frames = (source.timemap.frame_at(camera, cut) for camera in source.cameras)
-        numbers = (None if frame is None else frame + 1 for frame in frames)
+        numbers = [_frame_number(source, camera, cut) for camera in source.cameras]
         rows.append((cut + 1, round(cut / source.rec.rate, 6), label, *numbers))
     videos = [f"{name}_frame" for name in source.cameras.values()]
     text.write_csv(path, ("index", "seconds", "label", *videos), rows)
 
 
+def _frame_number(source: Source, camera: int, sample: int) -> int | None:
+    frame = source.timemap.frame_at(camera, sample)
+    if frame is None:
+        return None
+    return frame + 1
+
+
 def _write_arrays(source: Source, path: Path) -> None:
-    rec, spans = source.rec, source.instances
+    rec = source.rec
+    spans = source.instances
     arrays = {f"instance_{k:02}": rec.positions[span.rows] for k, span in spans.items()}
     with replacing(path) as draft, draft.open("wb") as file:
         np.savez(
@@ -87,7 +94,7 @@ def _write_arrays(source: Source, path: Path) -> None:
 def write_nao_angles(source: Source, path: Path, progress: Progress) -> None:
     signals = [entry.load() for entry in nao_signals(source.rec)]
     if not signals:
-        raise FileError(source.path, "has no Kinect body to work out NAO's angles from")
+        raise NothingToExport(source.path, "has no Kinect body to work out NAO's angles from")
     rows = []
     for sample in range(source.first, source.last + 1):
         angles = [round(float(signal.values[sample]), 3) for signal in signals]

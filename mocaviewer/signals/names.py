@@ -21,6 +21,7 @@ from mocaviewer.signals.deriving import components_of, derive
 from mocaviewer.signals.entry import SignalEntry
 from mocaviewer.signals.sound import SOUND_VIEWS, sound_signals
 from mocaviewer.signals.sources import own_signals
+from mocaviewer.wording import first_few
 
 # Limits on the name of a derived signal, which bound the ways to read it.
 _MOST_CHARACTERS, _MOST_COMMAS = 400, 24
@@ -217,7 +218,10 @@ def _split_outside_brackets(text: str) -> list[str]:
     parts = [""]
     depth = 0
     for character in text:
-        depth += (character == "(") - (character == ")")
+        if character == "(":
+            depth += 1
+        elif character == ")":
+            depth -= 1
         if character == "," and depth == 0:
             parts.append("")
         else:
@@ -242,10 +246,7 @@ def _what_is_missing(own: dict[str, SignalEntry], name: str) -> str:
     near = near[:3] or get_close_matches(folded(name), by_folded)
     if near:
         return f"{missing}; did you mean {_alternatives([by_folded[each] for each in near])}?"
-    listed = ", ".join(list(own)[:_MOST_LISTED])
-    if len(own) > _MOST_LISTED:
-        listed += f" and {len(own) - _MOST_LISTED} more"
-    return f"{missing}; it has {listed}"
+    return f"{missing}; it has {first_few(list(own), _MOST_LISTED)}"
 
 
 def _alternatives(names: list[str]) -> str:

@@ -6,6 +6,7 @@ from mocaviewer.model import Floats, Ints
 from mocaviewer.model.arrays import bridge_gaps
 
 TINY = 1e-9
+"""Stands in for zero where something is divided by it."""
 
 
 def windows(signal: Floats, samples: Ints, radius: int) -> Floats:
@@ -20,9 +21,12 @@ def spread_out(count: int, most: int) -> Ints:
 
 def weighted_median(sizes: Floats) -> float:
     """The median of sizes weighted by themselves, which idle stretches do not lower however long."""
+    if not len(sizes):
+        return TINY
     ordered = np.sort(sizes)
     total = np.cumsum(ordered)
-    return max(float(ordered[np.searchsorted(total, total[-1] / 2)]), TINY) if len(sizes) else TINY
+    median = ordered[np.searchsorted(total, total[-1] / 2)]
+    return max(float(median), TINY)
 
 
 def resample(values: Floats, rate: float, new_rate: float, count: int) -> Floats:

@@ -93,6 +93,8 @@ def test_a_folder_of_cuts_serves_a_folder_of_recordings(cli, take, tmp_path):
         (["a.csv", "--remove-marker", "NOSE"], 'no marker "NOSE"'),
         (["a.csv", "--fill-gaps", "nan"], "0 s or more"),
         (["a.csv", "--samples", "5-9"], "a range cannot"),
+        (["a.csv", "--lab-frames", "90-200"], "a range cannot"),
+        (["a.csv", "--gaps", "--lab-frames", "90-200"], "a range cannot"),
         (["a.npz", "--samples", "5-9"], "wholly inside"),
         (["a.npz", "--tier", "none"], "no tier"),
         (["a", "--frames", "--every", "0"], "at least"),
@@ -119,3 +121,20 @@ def test_cancelling_stops_the_work_and_leaves_no_half_file(tmp_path, monkeypatch
     with pytest.raises(Cancelled):
         mv.export(write_take(tmp_path / "take.mat", frames=90), tmp_path / "out", "clips", progress=cancel)
     assert files_in(tmp_path / "out") == []
+
+
+@pytest.mark.parametrize("what", ["nao", "trajectories"])
+def test_among_many_a_recording_with_nothing_to_write_is_a_note(tmp_path, what):
+    positions = np.random.default_rng(0).uniform(0, 500, (20, 2, 3))
+    positions[:, 1] = np.nan
+    for name in ("one.mat", "two.mat"):
+        mv.save(mv.Recording(positions, ("WRIST", "PALM"), 100.0), tmp_path / name)
+    report = mv.export(tmp_path, tmp_path / "out", what, marker="PALM")
+    assert report.errors == []
+    assert sum(note.endswith("(left out)") for note in report.notes) == 2
+
+
+def test_signals_that_would_share_a_plot_are_all_written_as_channels(take, tmp_path):
+    mv.export(take, tmp_path / "out.csv", "channels", signals=[("PALM.x", "IND.z")])
+    rows = (tmp_path / "out.csv").read_text().splitlines()[1:]
+    assert {row.split(",")[4] for row in rows} == {"PALM.x", "IND.z"}

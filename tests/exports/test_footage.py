@@ -80,3 +80,10 @@ def test_videos_without_markers_are_labelled_by_name_or_by_folder(tmp_path):
     assert files_in(tmp_path / "a") == ["pizza/cook/cook_1_000001.png", "salad/cook/cook_2_000001.png"]
     mv.export(tmp_path / "in", tmp_path / "b", "frames", every=1, label_by_folder=True)
     assert files_in(tmp_path / "b") == ["pizza/cook_1_000001.jpg", "salad/cook_2_000001.jpg"]
+
+
+def test_a_misspelt_camera_among_several_is_pointed_out(tmp_path):
+    rec = mv.load(write_take(tmp_path / "take.mat", frames=90))
+    name = rec.cameras[0].name
+    report = mv.export(rec, tmp_path / "out.csv", "frame-numbers", cameras=[name.upper(), "Frontl"])
+    assert report.notes == [f'{rec.path}: has no video named "Frontl"']

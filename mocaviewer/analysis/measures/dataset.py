@@ -6,19 +6,18 @@ from functools import partial
 from pathlib import Path
 
 from mocaviewer.analysis.cleanup import cleaned
+from mocaviewer.analysis.folders import Read, file_reader, without_subject
 from mocaviewer.analysis.measures import tables
 from mocaviewer.analysis.measures.instances import MeasuredInstance, MeasuredRecording, measure_recording
 from mocaviewer.analysis.table import Table, Tabular
 from mocaviewer.errors import Cancelled, FileError, InputError, MocaviewerError, naming
 from mocaviewer.io.dataset import Entry, find_recordings
-from mocaviewer.io.loading import load
-from mocaviewer.io.team import known_annotator
 from mocaviewer.model import INDEX_TIER, Recording
 from mocaviewer.model.gait import STRIDES
 from mocaviewer.model.tiers import size_of
 from mocaviewer.progress import Progress, no_progress, share_of
 from mocaviewer.proposals import lead_marker
-from mocaviewer.wording import counted
+from mocaviewer.wording import counted, first_few
 
 _MOST_NAMED = 5
 
@@ -55,7 +54,7 @@ class Measures(Tabular):
         self._recordings = recordings
         self._skipped = skipped
         self._instances = [each for rec in recordings for each in rec.instances]
-        self.by = tuple(by) or self._usual_groups()
+        self.by = tuple(by) or self._default_groups()
 
     def __repr__(self) -> str:
         return f"<Measures: {self.notes[0]}>"
@@ -63,7 +62,9 @@ class Measures(Tabular):
     @property
     def notes(self) -> list[str]:
         """Sentences on what was measured, and on what was not."""
-        measured = counted(len(self._instances), "stride" if self._are_strides else "instance")
+        measured = counted(len(self._instances), "instance")
+        if self._are_strides:
+            measured = counted(len(self._instances), "stride")
         notes = [f'{measured} of the tier "{self.tier}" in {counted(len(self._recordings), "recording")}.']
         counts = {
             "Left out": sum(rec.left_out for rec in self._recordings),
@@ -72,10 +73,7 @@ class Measures(Tabular):
         }
         notes += [f"{what}: {count:,}." for what, count in counts.items() if count]
         if self._skipped:
-            names = ", ".join(self._skipped[:_MOST_NAMED])
-            if len(self._skipped) > _MOST_NAMED:
-                names += f" and {len(self._skipped) - _MOST_NAMED:,} more"
-            notes.append(f"Without that tier: {names}.")
+            notes.append(f"Without that tier: {first_few(self._skipped, _MOST_NAMED)}.")
         return notes
 
     def path_of(self, folder: str, recording: str) -> Path:
@@ -86,7 +84,7 @@ class Measures(Tabular):
     def _are_strides(self) -> bool:
         return bool(self._instances) and all(each.stride for each in self._instances)
 
-    def _usual_groups(self) -> tuple[str, ...]:
+    def _default_groups(self) -> tuple[str, ...]:
         if self._are_strides:
             return ("side",)
         if any(each.subject for each in self._instances):
@@ -101,9 +99,12 @@ class Measures(Tabular):
             "curves": partial(tables.curves_table, self._instances, self.by),
             "budget": partial(tables.budget_table, self._recordings, self.by),
         }
-        first = "instances"
-        if not any(each.signals for each in self._instances):
-            first = "strides" if self._are_strides else "budget"
+        if any(each.signals for each in self._instances):
+            first = "instances"
+        elif self._are_strides:
+            first = "strides"
+        else:
+            first = "budget"
         return {first: makers[first]} | makers
 
 
@@ -159,21 +160,19 @@ def measure(
     MocaviewerError
         If no recording has the tier, or none has one of the signals.
     """
-    read: Callable[[Path], Recording]
+    signals = _several(signal)
+    by = _several(by)
     if isinstance(source, Recording):
-        entries = [Entry(source.path or Path(source.name))]
-        read = {entries[0].path: source}.__getitem__
-    else:
-        entries = find_recordings(source, lone_videos=True)
-        if annotator:
-            annotator = known_annotator(annotator, [entry.path for entry in entries])
-        read = partial(load, rate=rate, units=units, up=up, annotator=annotator)
-    return measure_entries(entries, read, _several(signal), tier, _several(by), mirror, progress)
+        entry = Entry(source.path or Path(source.name))
+        return measure_entries([entry], lambda path: source, signals, tier, by, mirror, progress)
+    entries = find_recordings(source, lone_videos=True)
+    read = file_reader(entries, rate=rate, units=units, up=up, annotator=annotator)
+    return measure_entries(entries, read, signals, tier, by, mirror, progress)
 
 
 def measure_entries(
     entries: Sequence[Entry],
-    read: Callable[[Path], Recording],
+    read: Read,
     signals: Sequence[str],
     tier: str,
     by: Sequence[str],
@@ -200,7 +199,7 @@ def measure_entries(
                 skipped.append(entry.name)
                 continue
             if tier == INDEX_TIER and rec.marker_names and not signals:
-                signals = [_without_subject(rec, lead_marker(rec))]
+                signals = [_shared_name(rec, lead_marker(rec))]
             part = share_of(progress, done, len(entries))
             measured.append(measure_recording(rec, entry.group, found, signals, mirror, part))
         except Cancelled:
@@ -238,10 +237,10 @@ def _checked_groups(by: Sequence[str]) -> list[str]:
     return list(by)
 
 
-def _without_subject(rec: Recording, marker: str) -> str:
+def _shared_name(rec: Recording, marker: str) -> str:
     """The name by which other people's trials have the marker too, unless it would then be ambiguous."""
-    plain = marker.rpartition(":")[2]
-    if sum(name.rpartition(":")[2] == plain for name in rec.marker_names) > 1:
+    plain = without_subject(marker)
+    if sum(without_subject(name) == plain for name in rec.marker_names) > 1:
         return marker
     return plain
 

@@ -6,13 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from mocaviewer.analysis.folders import UNLABELLED, default_label
 from mocaviewer.analysis.measures.budget import observed_samples
 from mocaviewer.analysis.measures.movement import Movement, measure_movement
 from mocaviewer.analysis.measures.sides import on_side
 from mocaviewer.analysis.measures.strides import Stride, measure_stride
-from mocaviewer.analysis.statistics import UNLABELLED
 from mocaviewer.errors import FileError, InputError
-from mocaviewer.io.dataset import action_of
 from mocaviewer.model import INDEX_TIER, CutTier, EventTier, Floats, Interval, Recording, Signal
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.gait import FOOT_STRIKE, SIDES, GaitEvent, gait_events
@@ -25,7 +24,11 @@ from mocaviewer.signals.names import find_signal
 
 
 class SignalMeasures(NamedTuple):
-    """One signal in one instance. `asked` is the same for both sides and in every recording."""
+    """One signal in one instance.
+
+    `asked` is the signal's place among those that were asked for, and then its component's. Unlike `name`,
+    it is the same for both sides and in every recording.
+    """
 
     asked: tuple[int, int]
     name: str
@@ -86,22 +89,24 @@ def measure_recording(
     path = rec.path or Path(rec.name)
     observed = observed_samples(rec.sample_count, items) / rec.rate
     measured = MeasuredRecording(path, rec.name, folder, rec.rate, rec.first_frame, observed)
-    kept = range(len(items)) if isinstance(tier, EventTier) else tier.kept_instances
+    kept = list(range(len(items)))
+    if not isinstance(tier, EventTier):
+        kept = list(tier.kept_instances)
     measured.left_out = len(items) - len(kept)
     measured.ongoing = sum(items[number].ongoing for number in kept)
 
     unlabelled = UNLABELLED
-    if tier.name == INDEX_TIER and not rec.labels:
-        unlabelled = action_of(path)
-    walk = _Walk(rec)
+    if tier.name == INDEX_TIER:
+        unlabelled = default_label(path, bool(rec.labels))
+    strides = _StrideFinder(rec)
     for number in kept:
         item = items[number]
         subject = item.subject
         stride = None
-        strike = walk.strike_starting(item)
+        strike = strides.strike_starting(item)
         if strike is not None and (isinstance(tier, CutTier) or strike.side in item.subject):
             subject = strike.subject
-            stride = walk.measure(strike, item.stop)
+            stride = strides.measure(strike, item.stop)
         label = item.label or unlabelled
         instance = MeasuredInstance(measured, number, label, subject, item.start, item.stop, stride)
         measured.instances.append(instance)
@@ -129,7 +134,9 @@ def _add_signal(
         if not (mirror and instance.stride and side in SIDES):
             side = ""
         if side not in loaded:
-            entry = on_side(rec, asked, side) if side else asked
+            entry = asked
+            if side:
+                entry = on_side(rec, asked, side)
             loaded[side] = [part.load(progress) for part in _parts(entry)]
         for part, signal in enumerate(loaded[side]):
             if any(signal.name == each.name for each in instance.signals):
@@ -147,7 +154,7 @@ def _parts(signal: SignalEntry) -> list[SignalEntry]:
     return [signal]
 
 
-class _Walk:
+class _StrideFinder:
     """A recording's foot strikes, to tell which instances are strides."""
 
     def __init__(self, rec: Recording) -> None:

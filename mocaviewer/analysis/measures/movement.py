@@ -50,7 +50,9 @@ def measure_movement(signal: Signal, start: float, stop: float) -> tuple[Movemen
         begin, end = min(begin, last_row), last_row
     first, last = floor(begin), ceil(end)
     values = signal.values[first : last + 1].astype(np.float64)
-    known = int(np.isfinite(magnitude(values)).sum()) if len(values) else 0
+    known = 0
+    if len(values):
+        known = int(np.isfinite(magnitude(values)).sum())
     needed = last + 1 - first
     if known < needed:
         return Movement(missing_percent=100 * (1 - known / needed)), None

@@ -10,6 +10,7 @@ from mocaviewer.signals.entry import SignalEntry
 from mocaviewer.signals.names import find_signal
 from mocaviewer.signals.sources import own_signals
 
+_OPPOSITE = {LEFT: RIGHT, RIGHT: LEFT}
 _PAIRS = (("Left", "Right"), ("left", "right"), ("LEFT", "RIGHT"), ("L", "R"), ("l", "r"))
 
 
@@ -20,17 +21,17 @@ def on_side(rec: Recording, signal: SignalEntry, side: str) -> SignalEntry:
     """
     names = own_signals(rec)
     origins = {origin.name for origin in signal.origins}
-    other_side = RIGHT if side == LEFT else LEFT
-    if any(_twin(name, other_side, names) for name in origins):
+    if any(_twin(name, _OPPOSITE[side], names) for name in origins):
         return signal
-    twins = {name: twin for name in origins if (twin := _twin(name, side, names))}
-    if not twins:
+    twins = {name: _twin(name, side, names) for name in origins}
+    if not any(twins.values()):
         return signal
-    longest_first = sorted(origins, key=len, reverse=True)
+    any_origin = "|".join(map(re.escape, sorted(origins, key=len, reverse=True)))
     # A whole name, which brackets, commas, quotes or a dot set apart from the rest.
-    pattern = rf"(?<![^(,\"])({'|'.join(map(re.escape, longest_first))})(?![^.,)\"])"
+    pattern = rf'(?<![^(,"])({any_origin})(?![^.,)"])'
+    mirrored = re.sub(pattern, lambda match: twins[match[0]] or match[0], signal.name)
     try:
-        return find_signal(rec, re.sub(pattern, lambda match: twins.get(match[0], match[0]), signal.name))
+        return find_signal(rec, mirrored)
     except InputError:
         return signal
 
@@ -38,13 +39,14 @@ def on_side(rec: Recording, signal: SignalEntry, side: str) -> SignalEntry:
 def _twin(name: str, side: str, names: Collection[str]) -> str:
     """The one of `names` that is on `side` and differs from `name` in nothing else; "" if there is none."""
     for left, right in _PAIRS:
-        old, new = (right, left) if side == LEFT else (left, right)
+        words = {LEFT: left, RIGHT: right}
+        old = words[_OPPOSITE[side]]
         pattern = old
         if len(old) == 1:
             # A letter tells a side only at the start or the end of a word: LKNE, knee_l, KneeL.
             pattern = rf"(?<![A-Za-z]){old}|{old}(?![A-Za-z])"
         for match in re.finditer(pattern, name):
-            twin = name[: match.start()] + new + name[match.end() :]
+            twin = name[: match.start()] + words[side] + name[match.end() :]
             if twin in names:
                 return twin
     return ""

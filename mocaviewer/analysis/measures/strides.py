@@ -17,6 +17,7 @@ _HEEL_AT_REST = (0.2, 0.4)
 _SHORTEST_STANCE = 0.4
 # Over ground the resting foot creeps by a few percent of the stride. On a belt it makes nearly all of it.
 _ON_A_BELT = 0.25
+_STEPS_IN_A_STRIDE = 2
 
 
 class Stride(NamedTuple):
@@ -74,7 +75,7 @@ def measure_stride(
         stride_time_s=seconds,
         stride_length_mm=length,
         speed_mm_per_s=length / seconds,
-        cadence_steps_per_min=120 / seconds,
+        cadence_steps_per_min=_STEPS_IN_A_STRIDE * 60 / seconds,
         stance_percent=100 * (foot_off - start) / samples,
         step_time_s=(stop - other_strike) / rate,
         double_support_percent=100 * double_support / samples,

@@ -86,7 +86,9 @@ def instances_table(instances: Sequence[MeasuredInstance]) -> Table:
         if not each.signals:
             rows.append((*about, "", "", *Movement(missing_percent=nan)))
     units = {signal.unit for each in instances for signal in each.signals}
-    shared_unit = units.pop() if len(units) == 1 else ""
+    shared_unit = ""
+    if len(units) == 1:
+        shared_unit = units.pop()
     movement = [column._replace(unit=_unit(column, shared_unit)) for column in _MOVEMENT]
     described = (GROUPINGS["label"], GROUPINGS["subject"], *_SPAN, _DURATION, _SIGNAL, _UNIT)
     return Table((*_place_columns("instance"), *described, *movement), rows)
@@ -116,7 +118,9 @@ def mean_curves(instances: Sequence[MeasuredInstance], by: Sequence[str]) -> lis
     for group, members in _grouped(instances, by).items():
         stances = [each.stride.stance_percent for each in members if each.stride]
         stances = [stance for stance in stances if np.isfinite(stance)]
-        foot_off = float(np.mean(stances)) if stances else nan
+        foot_off = nan
+        if stances:
+            foot_off = float(np.mean(stances))
         for name, signals in _by_signal(members):
             whole = [signal.curve for signal in signals if signal.curve is not None]
             if whole:
@@ -172,8 +176,11 @@ def _budget(bouts: Sequence[MeasuredInstance], observed: float) -> tuple[float, 
     mean = sd = nan
     if bouts:
         mean, sd = map(float, _mean_and_sd(np.array([bout.seconds for bout in bouts])))
-    divisor = observed or nan
-    return len(bouts), total, mean, sd, 100 * total / divisor, 60 * len(bouts) / divisor, observed
+    share = per_minute = nan
+    if observed:
+        share = 100 * total / observed
+        per_minute = 60 * len(bouts) / observed
+    return len(bouts), total, mean, sd, share, per_minute, observed
 
 
 def _place(instance: MeasuredInstance) -> tuple[str, str, int]:

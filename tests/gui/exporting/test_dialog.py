@@ -73,3 +73,14 @@ def test_every_kind_is_in_sight_on_a_small_screen(app):
     app.on_dialog(look)
     app.run("export")
     assert seen == [(0, True)]
+
+
+def test_trajectories_are_of_every_marker_unless_one_was_picked(app, tmp_path):
+    def drawn(folder):
+        export(app, "trajectories", folder, suffix=".svg")
+        figure = (folder / "mixing_tr_trajectories.svg").read_text()
+        return tuple(name for name in app.session.markers.marker_names if f"{name} (mm)" in figure)
+
+    assert drawn(tmp_path / "all") == app.session.markers.marker_names
+    app.session.choose_marker("ELBOW")
+    assert drawn(tmp_path / "one") == ("ELBOW",)

@@ -183,7 +183,7 @@ class ExportDialog(QDialog):
             viewpoint=workspace.viewpoint(),
             label_colours=tuple(workspace.session.vocabulary.items()),
         )
-        if not self.whole_folder and self.kind.name != "channels":
+        if not self.whole_folder and self.kind.name in ("plots", "view"):
             options = replace(options, marker=workspace.session.marker, signals=workspace.plots.names)
         if self._form.isRowVisible(self.tier):
             options = replace(options, tier=self.tier.currentData())
@@ -199,7 +199,8 @@ class ExportDialog(QDialog):
         spans = {}
         if session.span and session.span[0] < session.span[1]:
             spans["The selected range"] = session.span
-        if (number := session.tier.instance_at(workspace.playback.sample)) is not None:
+        number = session.tier.instance_at(workspace.playback.sample)
+        if number is not None:
             spans[f"Instance {number + 1}"] = session.tier.cuts[number], session.tier.cuts[number + 1]
         spans["What the plots show"] = round(workspace.view.first), round(workspace.view.last)
         ranges: dict[str, tuple[int, int] | None] = {"All of it": None}
@@ -273,5 +274,6 @@ class ExportDialog(QDialog):
         return f"{writes}. Unsaved edits count. Files that exist are kept until you say otherwise."
 
     def _browse(self) -> None:
-        if folder := dialogs.choose_folder(self, "Export Into", absolute(self.folder.text())):
+        folder = dialogs.choose_folder(self, "Export Into", absolute(self.folder.text()))
+        if folder:
             self.folder.setText(str(folder))

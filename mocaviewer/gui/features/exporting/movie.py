@@ -89,9 +89,14 @@ def _panes(count: int, shape: QSize, room: int) -> list[QRect]:
         return shape.scaled(cell, Qt.AspectRatioMode.KeepAspectRatio)
 
     columns = max(range(1, count + 1), key=lambda columns: fitted(columns).height())
-    width, height = SIZE.width() // columns, fitted(columns).height() + _CAPTION
-    cells = (QRect(k % columns * width, k // columns * height, width, height) for k in range(count))
-    return [cell.adjusted(_GAP, _CAPTION, -_GAP, 0) for cell in cells]
+    width = SIZE.width() // columns
+    height = fitted(columns).height() + _CAPTION
+    panes = []
+    for number in range(count):
+        row, column = divmod(number, columns)
+        cell = QRect(column * width, row * height, width, height)
+        panes.append(cell.adjusted(_GAP, _CAPTION, -_GAP, 0))
+    return panes
 
 
 def _write_text(
@@ -117,7 +122,8 @@ def _read_keypoints(source: Source) -> dict[int, Keypoints]:
     for position in source.cameras:
         camera = source.rec.cameras[position]
         try:
-            if source.options.overlay and (keypoints := camera_keypoints(camera)):
+            keypoints = camera_keypoints(camera)
+            if keypoints:
                 found[position] = keypoints
         except (MocaviewerError, OSError) as error:
             source.problems.append(naming(error, Path(camera.keypoint_files[0])))
@@ -138,7 +144,9 @@ class _View:
         self._figure: Figure | None = None
         if rec.marker_names:
             self._figure = Figure(rec)
-        self._keypoints = _read_keypoints(source)
+        self._keypoints: dict[int, Keypoints] = {}
+        if source.options.overlay:
+            self._keypoints = _read_keypoints(source)
         self._panes = self._lay_out_panes()
         top = max((pane.bottom() + 1 for pane in self._panes), default=0)
         self._status = QRectF(8, top, SIZE.width() - 16, _STATUS)
@@ -225,10 +233,10 @@ class _View:
         return clock
 
     def _paint_camera(self, painter: QPainter, camera: int, name: str, pane: QRect, instant: float) -> None:
-        video, frame = self._source.video(camera), self._source.timemap.frame_at(camera, instant)
-        area = QRect(
-            pane.topLeft(), QSize(*video.size).scaled(pane.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        )
+        video = self._source.video(camera)
+        frame = self._source.timemap.frame_at(camera, instant)
+        fitted = QSize(*video.size).scaled(pane.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        area = QRect(pane.topLeft(), fitted)
         area.moveCenter(pane.center())
         caption = QRectF(pane.left(), area.top() - _CAPTION, pane.width(), _CAPTION)
         if frame is not None:
