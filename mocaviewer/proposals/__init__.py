@@ -1,7 +1,8 @@
 """The table of proposers, and the checks. Samples count from 0."""
 
 from mocaviewer.proposals.asking import propose, propose_cuts, tier_kind
-from mocaviewer.proposals.checks import Finding, check
+from mocaviewer.proposals.checks import check
+from mocaviewer.proposals.finding import Finding
 from mocaviewer.proposals.hints import Hints
 from mocaviewer.proposals.instances import normalised_instances, oddness
 from mocaviewer.proposals.lead import lead_marker

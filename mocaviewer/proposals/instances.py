@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mocaviewer.model import Floats
+from mocaviewer.proposals import limits
 from mocaviewer.signals.sampling import TINY, spread_out
 
 _MOST_COMPARED = 400
@@ -35,6 +36,6 @@ def oddness(normalised: Floats) -> Floats:
     energy = (shapes**2).sum(axis=1)
     squared = energy[:, None] + (others**2).sum(axis=1) - 2 * shapes @ others.T
     distance = np.sqrt(np.sort(squared, axis=1)[:, max(1, len(others) // 4)].clip(0))
-    # Among near-perfect copies, a difference too small to see is not odd.
-    result: Floats = distance / max(np.median(distance), 0.05 * np.sqrt(np.median(energy)), TINY)
+    invisible = limits.INVISIBLE * np.sqrt(np.median(energy))
+    result: Floats = distance / max(np.median(distance), invisible, TINY)
     return result

@@ -122,6 +122,11 @@ class Motion:
             sway = _SWAY_MILLIMETRES
         return max(sway, 1.5 * self.noise)
 
+    @property
+    def clear_movement(self) -> float:
+        """A larger radius is movement even if it comes only once."""
+        return 3 * self.least_movement
+
 
 def in_words(signal: SignalEntry) -> str:
     """A signal's name for a description: "palm z" for "PALM.z"."""
