@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import av
@@ -13,7 +14,7 @@ from mocaviewer.gui.features.cameras.panel import CameraPanel
 from mocaviewer.gui.features.overlay.distances import DistancePanel
 from mocaviewer.gui.features.overlay.guide import Guide
 from mocaviewer.model import Camera
-from tests.filmed import film, pixels_at, true_calibration, wandering, write_deeplabcut
+from tests.filmed import film, pixels_at, true_calibration, wandering, write_deeplabcut, write_toml
 
 REC = wandering(1, seconds=2)
 PIXELS = pixels_at(REC, np.arange(60) / 30)
@@ -72,6 +73,23 @@ def test_keypoints_that_do_not_cover_the_video_get_a_note(overlaid, new_window, 
     assert "33 rows for the 60 frames" in new_window(tmp_path / "take.mat").banner("keypoints")
 
 
+def test_loading_a_calibration_keeps_what_a_job_changed_meanwhile(overlaid, tmp_path, monkeypatch):
+    session = overlaid.session
+    overlaid.run("remove_calibration")
+
+    def change_the_camera_then_accept(*_):
+        camera = replace(session.recording.cameras[0], offset=0.25)
+        session.edit("Meanwhile", session.recording.with_camera(0, camera))
+        return True
+
+    write_toml(tmp_path / "rig.toml", {"a": 0})
+    monkeypatch.setattr(dialogs, "choose_file", lambda *_: tmp_path / "rig.toml")
+    monkeypatch.setattr(dialogs, "form", change_the_camera_then_accept)
+    overlaid.run("load_calibration")
+    overlaid.until(lambda: session.recording.cameras[0].calibration)
+    assert session.recording.cameras[0].offset == 0.25
+
+
 def restored(source, target, *, flip_rows, flag, squeeze):
     """A copy that is stored narrower or upside down, and says or does not say so."""
     with av.open(str(source)) as old, av.open(str(target), "w") as new:
@@ -105,12 +123,12 @@ def test_clicks_calibrate_anamorphic_and_mirrored_video(new_window, tmp_path, fl
         place = on_screen(pane.frame, guide.marker.currentIndex())
         QTest.mouseClick(pane, Qt.MouseButton.LeftButton, pos=place.toPoint())
         app.settle()
-    assert guide.course.camera.calibration.error < 1
-    drawn = pane.from_video().map(QPointF(*guide.course.expected(45, "WRIST")))
+    assert guide.calibrating.camera.calibration.error < 1
+    drawn = pane.from_video().map(QPointF(*guide.calibrating.expected(45, "WRIST")))
     assert (drawn - on_screen(45, 2)).manhattanLength() < 4
 
     app.press("Shift+Down", "Return")
-    *_, x, y = guide.course.camera.clicks[-1]
+    *_, x, y = guide.calibrating.camera.clicks[-1]
     assert pane.from_video().map(QPointF(x, y)).y() > pane.picture_area().center().y() + 5
 
 

@@ -120,7 +120,10 @@ def test_video_alone_is_plotted_and_proposed_from(new_window, tmp_path):
 
 
 def click_next_marker(app, guide):
-    pane, marker = app.workspace.part(CameraPanel).panes[guide.course.position], guide.marker.currentIndex()
+    pane, marker = (
+        app.workspace.part(CameraPanel).panes[guide.calibrating.position],
+        guide.marker.currentIndex(),
+    )
     pixel = pixels_at(wandering(1), [OFFSET + pane.frame / 30], pane.camera)[0, marker]
     QTest.mouseClick(pane, Qt.MouseButton.LeftButton, pos=pane.from_video().map(QPointF(*pixel)).toPoint())
     app.settle()
@@ -132,12 +135,12 @@ def test_calibrating_by_clicks_is_guided_undoable_and_follows_the_sync(take):
     take.press("Space")
     for _ in range(5):
         click_next_marker(take, guide)
-    assert (guide.step.text(), guide.course.camera.calibration) == ("Pose 2 of 4: click", None)
+    assert (guide.step.text(), guide.calibrating.camera.calibration) == ("Pose 2 of 4: click", None)
     take.press("Ctrl+Z")
     assert (guide.step.text(), guide.marker.currentText()) == ("Pose 1 of 4: click", "LIT")
     for _ in range(19):
         click_next_marker(take, guide)
-    unsynced = guide.course.camera.calibration.error
+    unsynced = guide.calibrating.camera.calibration.error
     assert f"error {unsynced:.1f} px" in guide.status.text() and not guide.marker.currentText()
     take.press("Y")
     take.press("Shift+Y", "Ctrl+K", "Ctrl+S")

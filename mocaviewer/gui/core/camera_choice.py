@@ -1,10 +1,12 @@
 """What features that work on one camera at a time share."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox
 
 from mocaviewer.errors import InputError
+from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.widgets import set_choices
 from mocaviewer.gui.core.workspace import Workspace
 
@@ -21,6 +23,20 @@ def open_info(workspace: Workspace, camera: int) -> "VideoInfo":
     if info.error:
         raise InputError(f"The video of {name} {info.error}.")
     return info
+
+
+def ask_for_camera(workspace: Workspace, title: str, positions: Sequence[int]) -> int | None:
+    """One of these cameras, or None for Cancel. It asks only if there are several."""
+    if len(positions) == 1:
+        return positions[0]
+    cameras = workspace.session.recording.cameras
+    field = QComboBox()
+    for position in positions:
+        field.addItem(cameras[position].name, position)
+    field.setCurrentIndex(max(0, field.findData(workspace.cameras.current)))
+    if not dialogs.form(workspace.window, title, {"Camera": field}):
+        return None
+    return positions[field.currentIndex()]
 
 
 class CameraChoice(QComboBox):

@@ -1,6 +1,6 @@
-"""The course of a calibration by clicks: which marker to ask for next, and in which frame.
+"""A calibration by clicks that is under way: which marker to ask for next, and in which frame.
 
-Progress is read from the camera's clicks, so undo takes the course back with it.
+How far it has got is read from the camera's clicks, so undo takes it back too.
 """
 
 from dataclasses import replace
@@ -14,18 +14,20 @@ from mocaviewer.analysis.overlay.clicks import (
     suggested_frames,
     suggested_markers,
 )
-from mocaviewer.analysis.overlay.projection import in_picture, positions_at, project
+from mocaviewer.analysis.overlay.projection import in_picture, pose_at, project
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core.camera_choice import open_info
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.model import Camera, Floats
 
 
-class Clicking:
+class ClickCalibration:
     def __init__(self, workspace: Workspace, position: int) -> None:
-        self._workspace, self.position, self.info = workspace, position, open_info(workspace, position)
+        self._workspace = workspace
+        self.position = position
+        self.info = open_info(workspace, position)
         self.document = workspace.session.document
-        self.path = self.camera.path
+        self._video = self.camera.path
         self._frames = suggested_frames(workspace.session.markers, self.camera, self.info.times)
         if not self._frames:
             raise InputError(
@@ -36,6 +38,14 @@ class Clicking:
     @property
     def camera(self) -> Camera:
         return self.document.recording.cameras[self.position]
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether the window still shows this recording, with this video in its place."""
+        cameras = self._workspace.feed.cameras
+        if self._workspace.session.current is not self.document or self.position >= len(cameras):
+            return False
+        return cameras[self.position].path == self._video
 
     @property
     def stops(self) -> list[int]:
@@ -51,54 +61,71 @@ class Clicking:
     def frame_at(self, sample: int) -> int | None:
         return self._workspace.feed.timemap.frame_at(self.position, sample)
 
-    def errors(self) -> Floats:
-        return click_errors(self.document.recording, self.camera, self.info.times)
+    def worst_click(self) -> tuple[int, str, float]:
+        """The frame and the marker of the click that fits worst, and by how many pixels it misses."""
+        errors = np.nan_to_num(click_errors(self.document.recording, self.camera, self.info.times))
+        frame, marker, _, _ = self.camera.clicks[int(errors.argmax())]
+        return frame, marker, float(errors.max())
 
     def expected(self, frame: int, marker: str) -> Floats | None:
         """The marker's pixel by the clicks so far."""
         if not self.is_fitted or not self.camera.calibration:
             return None
-        rec = self.document.recording
-        pose = positions_at(rec, self.camera.mocap_seconds(self.info.times)[[frame]])[0]
-        return project(self.camera.calibration, pose[rec.marker_column(marker)][None])[0]
+        return project(self.camera.calibration, self._point(frame, marker)[None])[0]
 
     def wanted(self, frame: int | None) -> list[str]:
         """The markers still to click in a frame. Those known to be out of the picture are not asked for."""
         if frame is None:
             return []
         done = self._skipped | {click[:2] for click in self.camera.clicks}
-        rec, shown = self.document.recording, self._workspace.session.markers.marker_names
-        names = suggested_markers(rec, float(self.camera.mocap_seconds(self.info.times)[frame]))
-        pixels = {
-            name: self.expected(frame, name) for name in names if name in shown and (frame, name) not in done
-        }
-        raster = self.info.geometry.raster
-        return [name for name, pixel in pixels.items() if pixel is None or in_picture(pixel, raster)]
+        shown = self._workspace.session.markers.marker_names
+        wanted = []
+        for marker in suggested_markers(self.document.recording, self._seconds_of(frame)):
+            if marker not in shown or (frame, marker) in done:
+                continue
+            pixel = self.expected(frame, marker)
+            if pixel is None or in_picture(pixel, self.info.geometry.raster):
+                wanted.append(marker)
+        return wanted
 
     def next_stop(self, after: int) -> int | None:
         """The next suggested frame that still lacks a click, starting over at the first."""
         waiting = [stop for stop in self.stops if self.wanted(self.frame_at(stop))]
-        return next((stop for stop in waiting if stop > after), waiting[0] if waiting else None)
+        if not waiting:
+            return None
+        return next((stop for stop in waiting if stop > after), waiting[0])
 
     def place(self, frame: int, marker: str, pixel: tuple[float, float] | None) -> None:
         """Click a marker, or with None say that it cannot be seen. Either replaces an earlier click."""
-        rec, camera = self.document.recording, self.camera
-        clicks = [click for click in camera.clicks if click[:2] != (frame, marker)]
+        clicks = [click for click in self.camera.clicks if click[:2] != (frame, marker)]
         if pixel is None:
             self._skipped.add((frame, marker))
-        elif np.isnan(
-            positions_at(rec, camera.mocap_seconds(self.info.times)[[frame]])[0, rec.marker_column(marker), 0]
-        ):
+            self._set_clicks(f"Unclick {marker}", tuple(clicks))
+            return
+        if np.isnan(self._point(frame, marker)).any():
             raise InputError(
                 f"{marker} was not captured at frame {frame + 1}, so a click on it tells nothing."
             )
-        else:
-            clicks.append((frame, marker, round(pixel[0], 2), round(pixel[1], 2)))
-        if tuple(clicks) != camera.clicks:
-            kept = None if self.is_fitted else camera.calibration
-            geometry = self.info.geometry
-            camera = replace(camera, clicks=tuple(clicks), calibration=kept)
-            camera = refitted(rec, camera, self.info.times, geometry.raster, geometry.raster_aspect)
-            self._workspace.session.edit(
-                f"{'Click' if pixel else 'Unclick'} {marker}", rec.with_camera(self.position, camera)
-            )
+        x, y = pixel
+        self._set_clicks(f"Click {marker}", (*clicks, (frame, marker, round(x, 2), round(y, 2))))
+
+    def _set_clicks(self, step: str, clicks: tuple[tuple[int, str, float, float], ...]) -> None:
+        if clicks == self.camera.clicks:
+            return
+        camera = replace(self.camera, clicks=clicks)
+        if self.is_fitted:
+            # It came from the old clicks. One that came from a file stays until there are enough.
+            camera = replace(camera, calibration=None)
+        rec = self.document.recording
+        geometry = self.info.geometry
+        camera = refitted(rec, camera, self.info.times, geometry.raster, geometry.raster_aspect)
+        self._workspace.session.edit(step, rec.with_camera(self.position, camera))
+
+    def _seconds_of(self, frame: int) -> float:
+        return float(self.camera.mocap_seconds(self.info.times)[frame])
+
+    def _point(self, frame: int, marker: str) -> Floats:
+        """(3,) where a marker was at a frame."""
+        rec = self.document.recording
+        point: Floats = pose_at(rec, self._seconds_of(frame))[rec.marker_column(marker)]
+        return point

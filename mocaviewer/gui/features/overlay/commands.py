@@ -17,9 +17,9 @@ def _can_be_calibrated(workspace: Workspace) -> bool:
 
 
 def _has_calibration(workspace: Workspace) -> bool:
-    return has_video(workspace) and any(
-        c.calibration or c.clicks for c in workspace.session.recording.cameras
-    )
+    if not has_video(workspace):
+        return False
+    return any(camera.calibration or camera.clicks for camera in workspace.session.recording.cameras)
 
 
 def _has_loaded_keypoints(workspace: Workspace) -> bool:
@@ -141,9 +141,7 @@ COMMANDS = (
 def install(workspace: Workspace) -> None:
     def follow_recording() -> None:
         if _has_overlay(workspace):
-            from mocaviewer.gui.features.overlay.drawing import redraw
-
-            redraw(workspace)
+            _redraw(workspace)
 
     workspace.feed.cameras_changed.connect(follow_recording)
     workspace.session.markers_changed.connect(follow_recording)

@@ -15,7 +15,7 @@ from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io.keypoints import Keypoints, camera_keypoints, remembered_keypoints
 
 
-class Drawing(QObject):
+class Overlay(QObject):
     """`keypoints` holds those of the shown cameras by their files; None until they have been read."""
 
     keypoints_changed = Signal()
@@ -47,14 +47,15 @@ class Drawing(QObject):
 
     def _note_coverage(self) -> None:
         """Say, once for each opening, which keypoints do not span their video."""
-        feed, notes = self._workspace.feed, []
+        feed = self._workspace.feed
+        notes = []
         for camera, info in zip(feed.cameras, feed.infos, strict=True):
-            if not (self.keypoints.get(camera.keypoint_files) and info and not info.error):
+            if info is None or info.error or not self.keypoints.get(camera.keypoint_files):
                 continue
-            for path in filter(Path.exists, map(Path, camera.keypoint_files)):
-                notes.append(
-                    coverage_note(remembered_keypoints(path), path, len(info.times), Path(camera.path))
-                )
+            for path in map(Path, camera.keypoint_files):
+                if path.exists():
+                    keypoints = remembered_keypoints(path)
+                    notes.append(coverage_note(keypoints, path, len(info.times), Path(camera.path)))
         text = "\n".join(filter(None, notes))
         if text == self._coverage:
             return
@@ -69,28 +70,35 @@ class Drawing(QObject):
             self._workspace.cameras.redraw()
 
     def _paint(self, painter: QPainter, pane: Pane) -> None:
-        workspace, k, frame = self._workspace, pane.camera, pane.frame
-        camera, info, seconds = (
-            workspace.feed.cameras[k],
-            workspace.feed.infos[k],
-            workspace.feed.timemap.frame_seconds[k],
-        )
-        if not workspace.switches.is_on(DRAW_OVERLAY) or frame is None or info is None or seconds is None:
+        workspace = self._workspace
+        camera = workspace.feed.cameras[pane.camera]
+        info = workspace.feed.infos[pane.camera]
+        seconds = workspace.feed.timemap.frame_seconds[pane.camera]
+        if (
+            not workspace.switches.is_on(DRAW_OVERLAY)
+            or pane.frame is None
+            or info is None
+            or seconds is None
+        ):
             return
-        overlay = OverlayPainter(
-            painter, info.geometry, pane.picture_area(), workspace.switches.is_on(DRAW_NAMES)
-        )
+        with_names = workspace.switches.is_on(DRAW_NAMES)
+        overlay = OverlayPainter(painter, info.geometry, pane.picture_area(), with_names)
         keypoints = self.keypoints.get(camera.keypoint_files)
         if keypoints:
-            overlay.keypoints(keypoints, frame)
+            overlay.keypoints(keypoints, pane.frame)
         if camera.calibration is None or not workspace.session.marker:
             return
-        rec, error = workspace.session.markers, camera.calibration.error
-        # While a frame is held for a mark, the markers follow the playhead until they land on it.
-        instant = workspace.playback.sample / rec.rate if k in workspace.feed.held else seconds[frame]
+
+        rec = workspace.session.markers
+        instant = seconds[pane.frame]
+        if pane.camera in workspace.feed.held:
+            # While a frame is held for a mark, the markers follow the playhead until they land on it.
+            instant = workspace.playback.sample / rec.rate
+        note = ""
+        if camera.calibration.error is not None:
+            note = f"reprojection error {camera.calibration.error:.1f} px"
         try:
             overlay.markers(rec, camera.calibration, instant)
-            note = "" if error is None else f"reprojection error {error:.1f} px"
         except InputError as mismatch:
             note = str(mismatch)
         if note:
@@ -99,4 +107,4 @@ class Drawing(QObject):
 
 
 def redraw(workspace: Workspace) -> None:
-    workspace.part(Drawing).refresh()
+    workspace.part(Overlay).refresh()

@@ -9,7 +9,7 @@ from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.pretrained import with_models
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.tracking.picking import Offer, offers_of, pick
-from mocaviewer.gui.features.tracking.results import Results
+from mocaviewer.gui.features.tracking.results import PendingTracks
 from mocaviewer.model import Camera, Track
 from mocaviewer.progress import Progress, share_of
 from mocaviewer.signals.tracking import models
@@ -53,7 +53,7 @@ def _run(
 
     def done(offers: list[list[Offer]]) -> None:
         choose = partial(_choose, workspace, recording, model, dict(zip(cameras, offers, strict=True)))
-        workspace.part(Results).when_shown(recording, choose)
+        workspace.part(PendingTracks).when_shown(recording, choose)
 
     key = f"track {model} {[camera.path for camera in cameras]}"
     workspace.jobs.run(f"Tracking the {model}", work, done, key=key)
@@ -84,7 +84,7 @@ def _keep(workspace: Workspace, recording: Path, model: str, camera: Camera, off
         return stored_track(recording, model, keypoints_of(offer.subjects))
 
     def done(stored: Track) -> None:
-        workspace.part(Results).keep(recording, _TITLES[model], camera.path, stored)
+        workspace.part(PendingTracks).keep(recording, _TITLES[model], camera.path, stored)
         workspace.say(f"{offer.description}. Ctrl+P plots any of the points.")
 
     workspace.jobs.run("Keeping the track", work, done)

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 from mocaviewer.colours import DARK
 from mocaviewer.gui.core.cameras import Pane
 from mocaviewer.gui.core.focus import focus_by_keyboard_only
-from mocaviewer.gui.core.widgets import button, column, label, row
+from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row
 from mocaviewer.gui.core.workspace import Workspace
-from mocaviewer.gui.features.tracking.results import Results
+from mocaviewer.gui.features.tracking.results import PendingTracks
 from mocaviewer.io.keypoints import remembered_keypoints
 from mocaviewer.model import Camera, Track
 from mocaviewer.progress import Progress
@@ -22,7 +22,7 @@ from mocaviewer.signals.tracking.points import Click
 from mocaviewer.wording import counted
 
 _FIRST_CLICK = "Click the point in any frame. The wheel zooms."
-_RING = 9
+_RING_RADIUS = 9
 
 
 class FollowBar(QWidget):
@@ -41,8 +41,9 @@ class FollowBar(QWidget):
         self.status = label(quiet=True)
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.next_gap = button("Where It Is Lost", self._go_to_gap)
-        new, done = button("New Point", self._name_new_point), button("Done", self.finish)
-        controls = row(label("Follow"), self.point, new, self.next_gap, None, done)
+        new = button("New Point", self._name_new_point)
+        done = button("Done", self.finish)
+        controls = row(label("Follow"), self.point, new, self.next_gap, STRETCH, done)
         self.setLayout(column(controls, self.status, margin=4, spacing=2))
         focus_by_keyboard_only(self)
         self.point.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -137,7 +138,8 @@ class FollowBar(QWidget):
 
     def _go_to_gap(self) -> None:
         """To the first frame of the next gap, starting over at the first."""
-        position, timemap = self._cameras.current, self._workspace.feed.timemap
+        position = self._cameras.current
+        timemap = self._workspace.feed.timemap
         lost = self._lost_frames()
         starts = lost[np.diff(lost, prepend=-2) > 1]
         samples = [timemap.clamp(timemap.sample_of_frame(position, frame)) for frame in starts.tolist()]
@@ -145,21 +147,23 @@ class FollowBar(QWidget):
         self._workspace.playback.stop_at((later or samples)[0])
 
     def _click(self, position: int, point: QPointF) -> None:
-        workspace, name = self._workspace, self._name
+        workspace = self._workspace
+        name = self._name
         frame = workspace.feed.frame_on_show(position)
         if not self.active or frame is None:
             return
         if not name:
             workspace.say("Give the point a name first.")
             return
-        recording, camera = workspace.session.document.path, workspace.feed.cameras[position]
+        recording = workspace.session.document.path
+        camera = workspace.feed.cameras[position]
         clicks = with_point_click(self._clicks_of(camera), (frame, point.x(), point.y()))
 
         def work(progress: Progress) -> Track:
             return stored_track(recording, name, followed_keypoints(camera, name, clicks, progress), clicks)
 
         def done(track: Track) -> None:
-            workspace.part(Results).keep(recording, f"Follow {name}", camera.path, track)
+            workspace.part(PendingTracks).keep(recording, f"Follow {name}", camera.path, track)
 
         workspace.jobs.run(f"Following {name}", work, done, key=_job_key(camera.path, name))
         self._under_way[camera.path, name] = clicks
@@ -182,7 +186,7 @@ class FollowBar(QWidget):
         painter.setPen(QPen(QColor(DARK.text), 1.5))
         for frame, x, y in self._clicks_of(self._workspace.feed.cameras[pane.camera]):
             if frame == pane.frame:
-                painter.drawEllipse(pane.from_video().map(QPointF(x, y)), _RING, _RING)
+                painter.drawEllipse(pane.from_video().map(QPointF(x, y)), _RING_RADIUS, _RING_RADIUS)
 
 
 def _job_key(video: str, name: str) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox
 
 from mocaviewer.analysis.overlay.triangulation import Triangulated, save_markers, triangulate
 from mocaviewer.gui.core import dialogs
+from mocaviewer.gui.core.camera_choice import ask_for_camera
 from mocaviewer.gui.core.opening import open_path
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io.keypoints import camera_keypoints, write_keypoints
@@ -31,12 +32,12 @@ def remove_track(workspace: Workspace) -> None:
 
 def export_keypoints(workspace: Workspace) -> None:
     title = "Export the Keypoints"
-    cameras = [camera for camera in workspace.session.recording.cameras if camera.keypoint_files]
-    field = QComboBox()
-    field.addItems([camera.name for camera in cameras])
-    if len(cameras) > 1 and not dialogs.form(workspace.window, title, {"Camera": field}):
+    cameras = workspace.session.recording.cameras
+    positions = [position for position, camera in enumerate(cameras) if camera.keypoint_files]
+    chosen = ask_for_camera(workspace, title, positions)
+    if chosen is None:
         return
-    camera = cameras[field.currentIndex()]
+    camera = cameras[chosen]
     name = f"{Path(camera.path).stem}_keypoints.csv"
     path = dialogs.choose_output(workspace.window, title, name, "DeepLabCut (*.csv)")
     if path is None:

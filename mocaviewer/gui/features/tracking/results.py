@@ -10,7 +10,7 @@ from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.model import Track
 
 
-class Results(QObject):
+class PendingTracks(QObject):
     """Tracking takes long, so a person may look at another recording meanwhile. Its result then waits."""
 
     def __init__(self, workspace: Workspace) -> None:
