@@ -1,7 +1,5 @@
 """Nudges and marks, for the current camera or for all."""
 
-from collections.abc import Hashable
-
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -13,25 +11,36 @@ from mocaviewer.model import Camera, Floats
 from mocaviewer.video.timing import is_even
 
 _BANNER = "sync mark"
+# Less would be written as 0.00%.
+_LEAST_SHOWN_DRIFT = 5e-5
 
 
 def frame_times(workspace: Workspace) -> FrameTimes:
-    return [info.times if info and not info.error else None for info in workspace.feed.infos]
+    """Those of the shown videos, which need not be opened again."""
+    times: list[Floats | None] = [None] * len(workspace.feed.infos)
+    for position, info in enumerate(workspace.feed.infos):
+        if info and not info.error:
+            times[position] = info.times
+    return times
 
 
 def described(camera: Camera) -> str:
-    drift = f", with a drift of {camera.pace - 1:+.2%}" if abs(camera.pace - 1) >= 5e-5 else ""
-    return f"{camera.name} starts at {camera.offset:.3f} s{drift}."
+    start = f"{camera.name} starts at {camera.offset:.3f} s"
+    drift = camera.pace - 1
+    if abs(drift) < _LEAST_SHOWN_DRIFT:
+        return f"{start}."
+    return f"{start}, with a drift of {drift:+.2%}."
 
 
-class ByHand(QObject):
+class ManualSync(QObject):
     """A mark takes two steps: hold a frame, then take the playhead to its sample."""
 
     holding_changed = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._workspace, self._session = workspace, workspace.session
+        self._workspace = workspace
+        self._session = workspace.session
         workspace.escaped.connect(self.let_go)
         # Queued, since a notice goes before its button's answer is run.
         workspace.notices.dismissed.connect(self._follow_banner, Qt.ConnectionType.QueuedConnection)
@@ -46,30 +55,38 @@ class ByHand(QObject):
     def together(self) -> bool:
         return self._workspace.switches.is_on(SYNC_TOGETHER)
 
-    def set_timing(self, label: str, timing: Timing, gesture: Hashable = None) -> None:
-        camera, times = self._workspace.cameras.current, frame_times(self._workspace)
+    def set_timing(self, label: str, timing: Timing, gesture: str) -> None:
+        """Changes of one `gesture` to the same cameras, one after another, are undone together."""
+        camera = self._workspace.cameras.current
+        times = frame_times(self._workspace)
         rec = retimed(self._session.recording, times, {camera: timing}, together=self.together)
-        self._session.edit(label, rec, gesture=gesture and (gesture, camera, self.together))
+        self._session.edit(label, rec, gesture=(gesture, camera, self.together))
         self._say(camera)
 
     def nudge(self, steps: int, by_frames: bool) -> None:
         """Show a later or an earlier picture at the playhead. A held frame is only exchanged for another."""
-        if held := self.held:
-            self.hold(held[0], held[1] + steps)
+        if self.held:
+            position, frame = self.held
+            self.hold(position, frame + steps)
             return
-        k, rec = self._workspace.cameras.current, self._session.recording
-        camera = rec.cameras[k]
-        times, step = open_info(self._workspace, k).times, 1 / rec.rate
+        position = self._workspace.cameras.current
+        rec = self._session.recording
+        camera = rec.cameras[position]
+        times = open_info(self._workspace, position).times
+        step = 1 / rec.rate
         if by_frames and len(times) > 1:
-            step = self._seconds_to_next_frame(k, times, steps)
+            step = self._seconds_to_next_frame(position, times, steps)
         offset = camera.offset - steps * step
         # A nudge and its opposite must not leave a rounding error to save.
-        found = next((c.offset for c in rec.found_cameras if abs(c.offset - offset) < 1e-9), offset)
-        self.set_timing("Nudge the Sync", Timing(found, camera.pace), "sync nudge")
+        for found in rec.found_cameras:
+            if abs(found.offset - offset) < 1e-9:
+                offset = found.offset
+        self.set_timing("Nudge the Sync", Timing(offset, camera.pace), "sync nudge")
 
     def _seconds_to_next_frame(self, camera: int, times: Floats, direction: int) -> float:
         """One frame's length; among uneven frames, the way from the playhead to the next in `direction`."""
-        timemap, sample = self._workspace.feed.timemap, self._workspace.playback.sample
+        timemap = self._workspace.feed.timemap
+        sample = self._workspace.playback.sample
         seconds = self._session.recording.cameras[camera].mocap_seconds(times)
         mean = float(np.diff(seconds).mean())
         frame = timemap.frame_at(camera, sample)
@@ -82,19 +99,30 @@ class ByHand(QObject):
         return abs(float(seconds[frame + direction]) - timemap.seconds(sample))
 
     def mark(self) -> None:
+        if self.held:
+            self._mark_at_playhead(*self.held)
+        else:
+            self._hold_nearest_frame()
+
+    def _hold_nearest_frame(self) -> None:
         workspace = self._workspace
-        if held := self.held:
-            times, sample = frame_times(workspace), workspace.playback.sample
-            rec = marked(self._session.recording, times, *held, sample, together=self.together)
-            self.let_go()
-            self._session.edit("Mark the Sync", rec)
-            once = len(rec.cameras[held[0]].marks) == 1
-            self._say(held[0], " A second mark, far from this one, corrects drift." * once)
-            return
-        k = workspace.cameras.current
-        seconds = self._session.recording.cameras[k].mocap_seconds(open_info(workspace, k).times)
+        position = workspace.cameras.current
+        camera = self._session.recording.cameras[position]
+        seconds = camera.mocap_seconds(open_info(workspace, position).times)
         workspace.playback.pause()
-        self.hold(k, int(abs(seconds - workspace.feed.timemap.seconds(workspace.playback.sample)).argmin()))
+        now = workspace.feed.timemap.seconds(workspace.playback.sample)
+        self.hold(position, int(np.abs(seconds - now).argmin()))
+
+    def _mark_at_playhead(self, camera: int, frame: int) -> None:
+        times = frame_times(self._workspace)
+        sample = self._workspace.playback.sample
+        rec = marked(self._session.recording, times, camera, frame, sample, together=self.together)
+        self.let_go()
+        self._session.edit("Mark the Sync", rec)
+        if len(rec.cameras[camera].marks) == 1:
+            self._say(camera, "A second mark, far from this one, corrects drift.")
+        else:
+            self._say(camera)
 
     def hold(self, camera: int, frame: int) -> None:
         workspace = self._workspace
@@ -113,17 +141,22 @@ class ByHand(QObject):
         self.holding_changed.emit()
 
     def reset(self) -> None:
-        rec, k = self._session.recording, self._workspace.cameras.current
-        chosen = range(len(rec.cameras)) if self.together else [k]
+        rec = self._session.recording
+        current = self._workspace.cameras.current
+        chosen = [current]
+        if self.together:
+            chosen = list(range(len(rec.cameras)))
         self._session.edit("Reset the Sync", as_found(rec, frame_times(self._workspace), chosen))
-        self._say(k)
+        self._say(current)
 
     def _follow_banner(self) -> None:
         """Closing the notice cancels too."""
         if self.held and _BANNER not in self._workspace.notices.shown:
             self.let_go()
 
-    def _say(self, camera: int, more: str = "") -> None:
+    def _say(self, camera: int, *more: str) -> None:
         cameras = self._session.recording.cameras
-        others = " The other cameras moved with it." if self.together and len(cameras) > 1 else ""
-        self._workspace.say(described(cameras[camera]) + others + more)
+        sentences = [described(cameras[camera])]
+        if self.together and len(cameras) > 1:
+            sentences.append("The other cameras moved with it.")
+        self._workspace.say(" ".join([*sentences, *more]))

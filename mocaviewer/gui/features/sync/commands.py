@@ -21,45 +21,46 @@ def _can_be_matched(workspace: Workspace) -> bool:
 
 
 def _toggle_panel(workspace: Workspace) -> None:
-    from mocaviewer.gui.features.sync import handlers
+    from mocaviewer.gui.features.sync import panel
 
-    handlers.toggle_panel(workspace)
+    panel.toggle(workspace)
 
 
 def _find(workspace: Workspace, *, by_sound: bool = False) -> None:
-    from mocaviewer.gui.features.sync import handlers
+    from mocaviewer.gui.features.sync import panel
 
-    handlers.find(workspace, by_sound=by_sound)
+    panel.find(workspace, by_sound=by_sound)
 
 
 def _accept(workspace: Workspace) -> None:
-    from mocaviewer.gui.features.sync import handlers
+    from mocaviewer.gui.features.sync import panel
 
-    handlers.accept(workspace)
+    panel.accept(workspace)
 
 
 def _mark(workspace: Workspace) -> None:
-    from mocaviewer.gui.features.sync import handlers
+    from mocaviewer.gui.features.sync.by_hand import ManualSync
 
-    handlers.mark(workspace)
+    workspace.part(ManualSync).mark()
 
 
 def _nudge(workspace: Workspace, steps: int, by_frames: bool) -> None:
-    from mocaviewer.gui.features.sync import handlers
+    from mocaviewer.gui.features.sync.by_hand import ManualSync
 
-    handlers.nudge(workspace, steps, by_frames)
+    workspace.part(ManualSync).nudge(steps, by_frames)
 
 
 def _say_scope(workspace: Workspace) -> None:
-    from mocaviewer.gui.features.sync import handlers
-
-    handlers.say_scope(workspace)
+    if workspace.switches.is_on(SYNC_TOGETHER):
+        workspace.say("Nudges and marks move all cameras.")
+    else:
+        workspace.say("Nudges and marks move only the camera last clicked.")
 
 
 def _reset(workspace: Workspace) -> None:
-    from mocaviewer.gui.features.sync import handlers
+    from mocaviewer.gui.features.sync.by_hand import ManualSync
 
-    handlers.reset(workspace)
+    workspace.part(ManualSync).reset()
 
 
 def _export_table(workspace: Workspace) -> None:
@@ -160,7 +161,9 @@ def install(workspace: Workspace) -> None:
     videos: list[str] = []
 
     def follow_videos() -> None:
-        before, videos[:] = list(videos), [camera.path for camera in workspace.feed.cameras]
+        nonlocal videos
+        before = videos
+        videos = [camera.path for camera in workspace.feed.cameras]
         if videos and videos != before:
             from mocaviewer.analysis.sync.timing import share_a_clock
 

@@ -9,28 +9,36 @@ from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io import moca
 from mocaviewer.io.store import layout
+from mocaviewer.model import Recording
 from mocaviewer.progress import Progress
 from mocaviewer.wording import counted
 
+_TITLE = "Export a Sync Table"
+_EXPLANATION = (
+    "The table holds one sample and one frame per take. It cannot hold drift, or cameras that differ; "
+    "you will be told what was lost. Other takes keep their published pair."
+)
+_MOST_LISTED = 4
+
 
 def export_table(workspace: Workspace) -> None:
-    session, camera, scope = workspace.session, QComboBox(), QComboBox()
-    shown, annotator = session.recording, session.annotator
+    session = workspace.session
+    shown = session.recording
+    camera = QComboBox()
     camera.addItems([each.name for each in shown.cameras])
     camera.setCurrentIndex(workspace.cameras.current)
+    scope = QComboBox()
     scope.addItems(["Every recording whose sync was changed", f"{shown.name} alone"])
-    explanation = (
-        "The table holds one sample and one frame per take. It cannot hold drift, or cameras that differ; "
-        "you will be told what was lost. Other takes keep their published pair."
-    )
-    if not dialogs.form(
-        workspace.window, "Export a Sync Table", {"From camera": camera, "For": scope}, explanation
-    ):
+    if not dialogs.form(workspace.window, _TITLE, {"From camera": camera, "For": scope}, _EXPLANATION):
         return
-    name, paths = camera.currentText(), [] if scope.currentIndex() else [e.path for e in session.entries]
-    output = dialogs.choose_output(workspace.window, "Export a Sync Table", moca.SYNC_TABLE, "Table (*.csv)")
+    camera_name = camera.currentText()
+    others = []
+    if scope.currentIndex() == 0:
+        others = [entry.path for entry in session.entries if entry.path != shown.path]
+    output = dialogs.choose_output(workspace.window, _TITLE, moca.SYNC_TABLE, "Table (*.csv)")
     if output is None:
         return
+    annotator = session.annotator
     reader = session.reader()
 
     def has_work(path: Path) -> bool:
@@ -39,26 +47,27 @@ def export_table(workspace: Workspace) -> None:
         return any(layout.work_path(path, who).exists() for who in ("", annotator))
 
     def work(progress: Progress) -> tuple[int, list[str]]:
-        changed = []
-        for done, path in enumerate(paths):
-            progress(done / len(paths))
-            if path != shown.path and moca.take_of(path.stem) and has_work(path):
+        recordings = [shown]
+        for done, path in enumerate(others):
+            progress(done / len(others))
+            if moca.take_of(path.stem) and has_work(path):
                 rec = reader.read(path)
                 if rec.setup.cameras:
-                    changed.append(rec)
-        chosen = [
-            (rec, next((k for k, each in enumerate(rec.cameras) if each.name == name), 0))
-            for rec in (shown, *changed)
-        ]
+                    recordings.append(rec)
+        chosen = [(rec, _camera_or_first(rec, camera_name)) for rec in recordings]
         return len(chosen), export_sync_table(chosen, output)
 
-    def done(result: tuple[int, list[str]]) -> None:
-        count, lost = result
-        more = [f"And {len(lost) - 4} more; mocaviewer sync --as-saved --table lists all."] * (len(lost) > 4)
-        told = [
-            f"Wrote {output} from {counted(count, 'take')}.",
-            *(lost[:4] or ["Nothing was lost."]),
-        ]
-        workspace.notices.post("sync table", "\n".join(told + more), warning=bool(lost))
+    workspace.jobs.run("Writing the sync table", work, lambda result: _announce(workspace, output, *result))
 
-    workspace.jobs.run("Writing the sync table", work, done)
+
+def _camera_or_first(rec: Recording, name: str) -> int:
+    return next((position for position, camera in enumerate(rec.cameras) if camera.name == name), 0)
+
+
+def _announce(workspace: Workspace, output: Path, takes: int, losses: list[str]) -> None:
+    lines = [f"Wrote {output} from {counted(takes, 'take')}.", *losses[:_MOST_LISTED]]
+    if not losses:
+        lines.append("Nothing was lost.")
+    elif len(losses) > _MOST_LISTED:
+        lines.append(f"And {len(losses) - _MOST_LISTED} more; mocaviewer sync --as-saved --table lists all.")
+    workspace.notices.post("sync table", "\n".join(lines), warning=bool(losses))

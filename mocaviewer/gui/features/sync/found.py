@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QSizePolicy, QStackedWidget, QWidget
 
-from mocaviewer.analysis.sync.cameras import match_cameras, match_sounds
+from mocaviewer.analysis.sync.cameras import Matches, match_cameras, match_sounds
 from mocaviewer.analysis.sync.matching import Match, trusted_timings
-from mocaviewer.analysis.sync.timing import retimed
-from mocaviewer.errors import FileError
+from mocaviewer.analysis.sync.timing import Timing, retimed
 from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.sync.by_hand import described, frame_times
@@ -23,27 +22,32 @@ _HINT = (
 )
 
 
-class Found(QStackedWidget):
+class MatchView(QStackedWidget):
     """`matches` is by camera. `choices` lists each camera's best offset, then any nearly as good."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self.matches: dict[int, Match] = {}
+        # For each row of `choices`, the camera and the rank of its candidate.
         self._rows: list[tuple[int, int]] = []
         self._paths: list[str] = []
-        self.choices, self.message, self.plots = QListWidget(), label(wrap=True), MatchPlots()
+        self.message = label(wrap=True)
+        self.plots = MatchPlots()
+        self.choices = QListWidget()
         self.choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.choices.setMinimumHeight(self.fontMetrics().height() + 8)
-        self.drift, self.accepting = QCheckBox(), button("Accept", self.accept)
+        self.drift = QCheckBox()
         self.drift.setChecked(True)
+        self.accepting = button("Accept", self.accept)
         self.accepting.setToolTip(workspace.commands["sync_accept"].toolTip())
-        words, page = QWidget(), QWidget()
         layout = column(self.message, row(self.drift, STRETCH, self.accepting), spacing=3)
         layout.insertWidget(0, self.choices, 1)
+        words = QWidget()
         words.setLayout(layout)
         words.setFixedWidth(50 * self.fontMetrics().averageCharWidth())
+        page = QWidget()
         page.setLayout(row(words, self.plots))
         self.addWidget(hint(_HINT))
         self.addWidget(page)
@@ -64,7 +68,9 @@ class Found(QStackedWidget):
 
     def accept(self) -> None:
         """The chosen offset, and with it those of the other cameras that matched."""
-        workspace, (camera, rank), drift = self._workspace, self._choice, self.drift.isChecked()
+        workspace = self._workspace
+        camera, rank = self._choice
+        drift = self.drift.isChecked()
         timings = trusted_timings(self.matches, drift=drift)
         timings[camera] = self.matches[camera].candidates[rank].timing(drift=drift)
         together = workspace.switches.is_on(SYNC_TOGETHER)
@@ -73,49 +79,59 @@ class Found(QStackedWidget):
             together = False
         rec = retimed(workspace.session.recording, frame_times(workspace), timings, together=together)
         workspace.session.edit("Accept the Sync", rec)
-        workspace.say(
-            " ".join(described(each) for k, each in enumerate(rec.cameras) if together or k in timings)
-        )
+        moved = [each for position, each in enumerate(rec.cameras) if together or position in timings]
+        workspace.say(" ".join(map(described, moved)))
 
     @property
     def _choice(self) -> tuple[int, int]:
         return self._rows[max(self.choices.currentRow(), 0)]
 
-    def _show(self, result: tuple[dict[int, Match], dict[int, FileError]]) -> None:
+    def _show(self, result: Matches) -> None:
         self.choices.clear()
         self.matches, failures = result
         if failures:
             self._workspace.notices.post(_JOB, "\n".join(map(str, failures.values())), warning=True)
-        self._rows = [(k, rank) for k, match in self.matches.items() for rank in range(len(match.candidates))]
-        self._rows.sort(key=lambda row: row[1] > 0)
-        for k, rank in self._rows:
-            match, name = self.matches[k], self._workspace.feed.cameras[k].name
-            at = f"{match.candidates[rank].offset:.3f} s"
-            judged = f"{match.verdict}, confidence {match.confidence:.2f}"
-            self.choices.addItem(f"{name}: or perhaps {at}" if rank else f"{name}: {at}, {judged}")
+        self._rows = [(camera, 0) for camera in self.matches]
+        for camera, match in self.matches.items():
+            self._rows += [(camera, rank) for rank in range(1, len(match.candidates))]
+        self.choices.addItems([self._row_text(camera, rank) for camera, rank in self._rows])
         self.setCurrentIndex(bool(self.matches))
         if self.matches:
-            surest = max(self.matches, key=lambda k: self.matches[k].confidence)
+            surest = max(self.matches, key=lambda camera: self.matches[camera].confidence)
             self.choices.setCurrentRow(self._rows.index((surest, 0)))
+
+    def _row_text(self, camera: int, rank: int) -> str:
+        name = self._workspace.feed.cameras[camera].name
+        match = self.matches[camera]
+        offset = f"{match.candidates[rank].offset:.3f} s"
+        if rank > 0:
+            return f"{name}: or perhaps {offset}"
+        return f"{name}: {offset}, {match.verdict}, confidence {match.confidence:.2f}"
 
     def _show_choice(self) -> None:
         if not self.matches or self.choices.currentRow() < 0:
             return
-        k, rank = self._choice
-        match, camera = self.matches[k], self._workspace.session.recording.cameras[k]
-        candidate, text = match.candidates[rank], match.message
-        timing = candidate.timing(drift=self.drift.isChecked())
+        position, rank = self._choice
+        match = self.matches[position]
+        candidate = match.candidates[rank]
+        text = match.message
         if candidate.drift:
             self.drift.setText(f"Correct the drift of {candidate.drift.pace - 1:+.2%}")
             text += f" The clocks drift; allowing for that, it starts at {candidate.drift.offset:.3f} s."
         self.drift.setVisible(candidate.drift is not None)
         self.message.setText(text)
-        accepted = timing == (camera.offset, camera.pace)
-        self.accepting.setEnabled(not accepted)
-        self.accepting.setText(
-            "Accepted" if accepted else "Accept" + " Anyway" * (match.verdict != "matched")
-        )
-        self.plots.show_match(match, timing, (camera.offset, camera.pace))
+
+        camera = self._workspace.session.recording.cameras[position]
+        now = Timing(camera.offset, camera.pace)
+        timing = candidate.timing(drift=self.drift.isChecked())
+        self.accepting.setEnabled(timing != now)
+        if timing == now:
+            self.accepting.setText("Accepted")
+        elif match.verdict == "matched":
+            self.accepting.setText("Accept")
+        else:
+            self.accepting.setText("Accept Anyway")
+        self.plots.show_match(match, timing, now)
 
     def _follow_edit(self) -> None:
         if self._paths != [camera.path for camera in self._workspace.session.recording.cameras]:

@@ -3,11 +3,11 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
 
 from mocaviewer.analysis.sync.matching import Match
 from mocaviewer.analysis.sync.timing import Timing
 from mocaviewer.gui.core.theme import theme
+from mocaviewer.gui.core.widgets import scaled_font
 
 _SECONDS_AT_FIRST = 4.0
 
@@ -20,20 +20,20 @@ class MatchPlots(pg.GraphicsLayoutWidget):
         self.setMinimumSize(240, 70)
         self.ci.setContentsMargins(4, 0, 4, 0)
         self.fit, self.speeds = (self.addPlot(enableMenu=False) for _ in range(2))
-        font = QFont(self.font())
-        font.setPointSizeF(font.pointSizeF() * 0.85)
+        font = scaled_font(self.font(), 0.85)
         self._size = f"{font.pointSizeF():.1f}pt"
         for plot in (self.fit, self.speeds):
             plot.hideAxis("left")
             plot.hideButtons()
             plot.setMouseEnabled(y=False)
             plot.getAxis("bottom").setStyle(tickFont=font, maxTickLevel=0, tickLength=4)
-        self._shown: tuple[Match, Timing, tuple[float, float]] | None = None
+        self._shown: tuple[Match, Timing, Timing] | None = None
         theme.changed.connect(self._draw)
 
-    def show_match(self, match: Match, timing: Timing, now: tuple[float, float]) -> None:
-        """`now` is the camera's offset and pace."""
-        before, self._shown = self._shown, (match, timing, now)
+    def show_match(self, match: Match, timing: Timing, now: Timing) -> None:
+        """`timing` is what was found, and `now` what the camera has."""
+        before = self._shown
+        self._shown = (match, timing, now)
         if before != self._shown:
             self._draw()
         self.speeds.setVisible(match.search is not None)
@@ -49,7 +49,8 @@ class MatchPlots(pg.GraphicsLayoutWidget):
     def _draw(self) -> None:
         if self._shown is None:
             return
-        (match, timing, now), colours = self._shown, theme.colours
+        match, timing, now = self._shown
+        colours = theme.colours
         self.setBackground(colours.base)
         titles = (
             (self.fit, "Fit by offset (s):", ("found", colours.accent), ("now", colours.proposal)),
@@ -66,9 +67,11 @@ class MatchPlots(pg.GraphicsLayoutWidget):
             plot.getAxis("bottom").setTextPen(colours.quiet)
         crowded = {"autoDownsample": True, "downsampleMethod": "peak", "clipToView": False, "antialias": True}
         self.fit.plot(match.offsets, match.scores, pen=colours.quiet, **crowded)
-        found, present = timing.offset, now[0]
+        found = timing.offset
+        present = now.offset
         if match.search:
-            found, present = match.search.steady(timing), match.search.steady(Timing(*now))
+            found = match.search.steady(timing)
+            present = match.search.steady(now)
         self.fit.addLine(x=found, pen=pg.mkPen(colours.accent, width=1.5))
         dashed = pg.mkPen(colours.proposal, width=1.5, style=Qt.PenStyle.DashLine)
         self.fit.addLine(x=present, pen=dashed)
@@ -76,6 +79,6 @@ class MatchPlots(pg.GraphicsLayoutWidget):
             return
         markers, video, seconds = match.search.paired(*timing)
         for moved, colour in ((markers, colours.quiet), (video, colours.speed)):
-            self.speeds.plot(
-                seconds, moved[:, 0] - moved[:, 0].sum() / max(len(moved), 1), pen=colour, **crowded
-            )
+            speed = moved[:, 0]
+            mean = speed.sum() / max(len(speed), 1)
+            self.speeds.plot(seconds, speed - mean, pen=colour, **crowded)

@@ -1,23 +1,35 @@
 """The Sync panel: the current camera's timing, and below it what automatic sync found."""
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSpinBox
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QPushButton, QSpinBox
 
 from mocaviewer.analysis.sync.timing import PACES, Timing
 from mocaviewer.gui.core.camera_choice import CameraChoice
 from mocaviewer.gui.core.lazy_panel import LazyPanel
 from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row, tooltip
 from mocaviewer.gui.core.workspace import Workspace
-from mocaviewer.gui.features.sync.by_hand import ByHand
-from mocaviewer.gui.features.sync.found import Found
+from mocaviewer.gui.features.sync.by_hand import ManualSync
+from mocaviewer.gui.features.sync.found import MatchView
+
+_TITLE = "Sync"
+
+
+def _button_for(text: str, command: QAction) -> QPushButton:
+    widget = button(text, command.trigger)
+    widget.setToolTip(command.toolTip())
+    return widget
 
 
 class SyncPanel(LazyPanel):
     def __init__(self, workspace: Workspace) -> None:
-        by_hand, commands = workspace.part(ByHand), workspace.commands
+        by_hand = workspace.part(ManualSync)
+        commands = workspace.commands
         super().__init__(
             workspace.session.changed, workspace.cameras.current_changed, by_hand.holding_changed
         )
-        self._workspace, self._by_hand = workspace, by_hand
+        self._workspace = workspace
+        self._by_hand = by_hand
         self.together = QCheckBox("All together")
         self.together.setToolTip("Move all cameras at once, as when they share a clock")
         self.offset = QDoubleSpinBox(decimals=3, minimum=-99999, maximum=99999, suffix=" s")
@@ -27,23 +39,14 @@ class SyncPanel(LazyPanel):
         self.frame = QSpinBox(minimum=1, prefix="frame ")
         for field in (self.offset, self.drift, self.frame):
             field.setKeyboardTracking(False)
-        self._buttons = {
-            name: button(text, commands[name].trigger)
-            for name, text in (
-                ("sync_mark", "Mark"),
-                ("sync_reset", "Reset"),
-                ("sync_find", "Find"),
-            )
-        }
-        for name, each in self._buttons.items():
-            each.setToolTip(commands[name].toolTip())
-        mark, reset, find = self._buttons.values()
+        self._mark = _button_for("Mark", commands["sync_mark"])
+        self._find = _button_for("Find", commands["sync_find"])
+        reset = _button_for("Reset", commands["sync_reset"])
         timing = (label("Starts at", quiet=True), self.offset, label("Drift", quiet=True), self.drift)
-        layout = column(
-            row(CameraChoice(workspace), self.together, *timing, self.frame, mark, reset, STRETCH, find),
-            margin=4,
-        )
-        self.found = Found(workspace)
+        marking = (self.frame, self._mark, reset)
+        controls = row(CameraChoice(workspace), self.together, *timing, *marking, STRETCH, self._find)
+        layout = column(controls, margin=4)
+        self.found = MatchView(workspace)
         layout.addWidget(self.found, 1)
         self.setLayout(layout)
 
@@ -54,31 +57,36 @@ class SyncPanel(LazyPanel):
         self.frame.valueChanged.connect(self._hold)
 
     def refresh(self) -> None:
-        workspace, held = self._workspace, self._by_hand.held
+        workspace = self._workspace
+        held = self._by_hand.held
         self.setEnabled(bool(workspace.feed.cameras))
         self.together.setVisible(len(workspace.feed.cameras) > 1)
         self.frame.setVisible(held is not None)
         if not workspace.feed.cameras:
             return
-        camera, fields = (
-            workspace.feed.cameras[workspace.cameras.current],
-            (self.offset, self.drift, self.frame),
-        )
-        for field in fields:
-            field.blockSignals(True)
-        self.offset.setSingleStep(1 / workspace.session.recording.rate)
-        self.offset.setValue(camera.offset)
-        self.drift.setValue(100 * (camera.pace - 1))
-        if held and (info := workspace.feed.infos[held[0]]):
-            self.frame.setMaximum(len(info.times))
-            self.frame.setValue(held[1] + 1)
-        for field in fields:
-            field.blockSignals(False)
-        marks = "".join(f"\nFrame {frame + 1} is sample {sample + 1}" for frame, sample in camera.marks)
-        self.drift.setToolTip(tooltip(f"How much more time passes for the markers than for the video{marks}"))
+        rec = workspace.session.recording
+        camera = workspace.feed.cameras[workspace.cameras.current]
+        with QSignalBlocker(self.offset), QSignalBlocker(self.drift):
+            self.offset.setSingleStep(1 / rec.rate)
+            self.offset.setValue(camera.offset)
+            self.drift.setValue(100 * (camera.pace - 1))
+        lines = ["How much more time passes for the markers than for the video"]
+        lines += [f"Frame {frame + 1} is sample {rec.frame_number(sample)}" for frame, sample in camera.marks]
+        self.drift.setToolTip(tooltip("\n".join(lines)))
         self.together.setChecked(self._by_hand.together)
-        self._buttons["sync_mark"].setText("Mark Here" if held else "Mark")
-        self._buttons["sync_find"].setEnabled(workspace.commands["sync_find"].isEnabled())
+        self._find.setEnabled(workspace.commands["sync_find"].isEnabled())
+        if held:
+            self._mark.setText("Mark Here")
+            self._show_held_frame(*held)
+        else:
+            self._mark.setText("Mark")
+
+    def _show_held_frame(self, camera: int, frame: int) -> None:
+        info = self._workspace.feed.infos[camera]
+        if info:
+            with QSignalBlocker(self.frame):
+                self.frame.setMaximum(len(info.times))
+                self.frame.setValue(frame + 1)
 
     def _set_offset(self, offset: float) -> None:
         pace = self._workspace.feed.cameras[self._workspace.cameras.current].pace
@@ -89,5 +97,23 @@ class SyncPanel(LazyPanel):
         self._by_hand.set_timing("Set the Drift", Timing(offset, 1 + percent / 100), "sync drift")
 
     def _hold(self, number: int) -> None:
-        if held := self._by_hand.held:
-            self._by_hand.hold(held[0], number - 1)
+        if self._by_hand.held:
+            camera, _ = self._by_hand.held
+            self._by_hand.hold(camera, number - 1)
+
+
+def toggle(workspace: Workspace) -> None:
+    workspace.panels.toggle(_TITLE, lambda: workspace.part(SyncPanel))
+
+
+def find(workspace: Workspace, *, by_sound: bool = False) -> None:
+    panel = workspace.panels.show(_TITLE, lambda: workspace.part(SyncPanel))
+    panel.found.find_matches(by_sound=by_sound)
+
+
+def accept(workspace: Workspace) -> None:
+    found = workspace.part(SyncPanel).found
+    if found.matches:
+        found.accept()
+    else:
+        workspace.say("No sync has been found yet. Y looks for it.")
