@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mocaviewer.analysis.table import Column, Table
 from mocaviewer.errors import InputError
 from mocaviewer.model import Floats, Recording, Signal
+from mocaviewer.signals.kinematics import velocity
 
 BINS = 9
 UNITS = {"position": "mm", "velocity": "mm/s"}
@@ -36,7 +37,7 @@ def count_cubes(groups: Sequence[Sequence[Signal]], bins: int = BINS) -> list[li
     values: dict[str, list[Floats]] = {"position": [], "velocity": []}
     for group in groups:
         values["position"].append(np.concatenate([centred(each.values) for each in group]))
-        values["velocity"].append(np.concatenate([velocities(each.values, each.rate) for each in group]))
+        values["velocity"].append(np.concatenate([velocity(each.values, each.rate) for each in group]))
     found: list[list[Cubes]] = [[] for _ in groups]
     for quantity, by_group in values.items():
         extent = max(float(common_extent([counted]).max()) for counted in by_group)
@@ -73,13 +74,6 @@ def centred(positions: Floats, on: Floats | None = None) -> Floats:
     with np.errstate(invalid="ignore"):
         mean = np.nansum(on, axis=0) / np.isfinite(on).sum(axis=0)
     return positions - mean
-
-
-def velocities(positions: Floats, rate: float) -> Floats:
-    """Millimetres per second, in the shape of `positions`. NaN beside gaps, and for a lone sample."""
-    if len(positions) < 2:
-        return np.full(positions.shape, np.nan)
-    return np.gradient(positions, axis=0) * rate
 
 
 def common_extent(instances: Iterable[Floats], *, share: float = 0.99) -> Floats:

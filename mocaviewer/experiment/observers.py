@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mocaviewer.analysis.histograms import centred, common_extent, histogram, velocities
+from mocaviewer.analysis.histograms import centred, common_extent, histogram
 from mocaviewer.experiment.chance import Chance
 from mocaviewer.experiment.clips import Stimulus
 from mocaviewer.experiment.plan import Side, Trial
@@ -16,6 +16,7 @@ from mocaviewer.experiment.transforms import Figures
 from mocaviewer.experiment.triplets import duration_ratio
 from mocaviewer.model import Floats
 from mocaviewer.progress import Progress, no_progress
+from mocaviewer.signals import kinematics
 
 # The last two see no motion at all. They show how much a design gives away without it.
 OBSERVERS = ("space", "velocity", "combined", "duration", "posture")
@@ -44,7 +45,9 @@ class Observers:
         self._percepts: dict[tuple[Stimulus, str], _Percept] = {}
         some = list(pool.clips.values())[:: len(pool.clips) // _ENOUGH + 1]
         self._space = common_extent(self._places(clip.positions) for clip in some)
-        self._velocity = common_extent(velocities(clip.positions, clip.stimulus.rate) for clip in some)
+        self._velocity = common_extent(
+            kinematics.velocity(clip.positions, clip.stimulus.rate) for clip in some
+        )
 
     def answers(self, trials: Sequence[Trial]) -> dict[str, list[Side]]:
         """Each observer's answer to each trial. A tie is settled by a coin."""
@@ -76,7 +79,7 @@ class Observers:
             look = self._looks[condition]
             positions = self._figures.positions(stimulus, look)
             space = histogram(self._places(positions), self._space)
-            velocity = histogram(velocities(positions, stimulus.rate), self._velocity)
+            velocity = histogram(kinematics.velocity(positions, stimulus.rate), self._velocity)
             frame = self._figures.positions(stimulus, replace(look, still=True))[0]
             self._percepts[stimulus, condition] = _Percept(
                 np.sqrt(space, dtype=np.float32),

@@ -7,9 +7,9 @@ from mocaviewer.analysis.histograms import (
     centred,
     common_extent,
     histogram,
-    velocities,
 )
 from mocaviewer.errors import InputError
+from mocaviewer.signals.kinematics import velocity
 
 
 @given(seed=st.integers(0, 999), bins=st.integers(1, 12))
@@ -38,9 +38,9 @@ def test_the_place_of_a_movement_does_not_matter():
 
 def test_velocity_is_per_second():
     positions = np.outer(np.arange(10), [1.0, 0, 0])
-    assert histogram(velocities(positions, 100), 120, bins=3)[2, 1, 1] == 1
-    assert histogram(velocities(positions, 10), 120, bins=3)[1, 1, 1] == 1
-    assert histogram(velocities(positions[:1], 100), 120).sum() == 0
+    assert histogram(velocity(positions, 100), 120, bins=3)[2, 1, 1] == 1
+    assert histogram(velocity(positions, 10), 120, bins=3)[1, 1, 1] == 1
+    assert histogram(velocity(positions[:1], 100), 120).sum() == 0
 
 
 def test_an_empty_extent_is_refused():

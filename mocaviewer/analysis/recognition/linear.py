@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mocaviewer.analysis.histograms import centred, common_extent, histogram, velocities
+from mocaviewer.analysis.histograms import centred, common_extent, histogram
 from mocaviewer.analysis.recognition.body import Body
 from mocaviewer.analysis.recognition.clips import Clips
 from mocaviewer.analysis.recognition.ensemble import Arrays
 from mocaviewer.analysis.recognition.warping import nominal_curve, warped_pyramid
 from mocaviewer.model import Floats, Ints
 from mocaviewer.progress import Progress
+from mocaviewer.signals import kinematics
 
 _PAPER_MARKERS = ("elbow", "wrist", "palm", "ind")
 _FRAMES, _HARMONICS = 32, 7
@@ -41,7 +42,7 @@ class Histograms:
         for clip, rate in enumerate(clips.rates):
             samples = clips.samples(clip)
             parts = [centred(samples[:, columns], samples[:, body.lead])] if self.space else []
-            parts += [velocities(samples[:, columns], rate)] if self.velocity else []
+            parts += [kinematics.velocity(samples[:, columns], rate)] if self.velocity else []
             values.append(np.concatenate(parts, axis=1))
         return values
 

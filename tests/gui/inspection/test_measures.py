@@ -15,7 +15,7 @@ def test_it_measures_the_plotted_signals_or_the_one_that_is_typed(app, panel_of)
     panel.signal.setFocus()
     app.type("angle(SHOULDER,ELBOW,WRSIT)")
     app.press("Return")
-    assert 'did you mean "WRIST"' in panel.hint.text()
+    assert 'did you mean "WRIST"' in panel.pages.hint.text()
     assert not panel.save_table.isEnabled()
 
 
@@ -25,7 +25,7 @@ def test_a_row_of_the_whole_folder_leads_to_its_instance(app, panel_of):
     app.press("Down")
     panel.tabs.setCurrentIndex(1)
     last = panel.measures.to_dataframe("instances").iloc[-1]
-    panel.table.setFocus()
+    panel.pages.table.setFocus()
     app.press("Ctrl+End", "Return")
     assert (app.session.recording.name, app.sample) == (last.recording, last.start)
 

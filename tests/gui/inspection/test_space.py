@@ -51,7 +51,7 @@ def test_two_recordings_side_by_side_share_scale_and_angle_then_superimpose(app,
     panel.centred.setChecked(True)
     app.settle()
     (pane,) = panel.grid.panes
-    np.testing.assert_allclose(*(np.nanmean(spots.points, axis=0) for spots in pane.scene.spots))
+    np.testing.assert_allclose(*(np.nanmean(targets.points, axis=0) for targets in pane.scene.targets))
     save_chart(panel.chart(), tmp_path / "both.svg")
     assert ">Scene1, instance 2" in (tmp_path / "both.svg").read_text(encoding="utf-8")
 
@@ -89,6 +89,6 @@ def test_a_left_out_instance_is_not_among_the_trajectories(app, panel_of):
     panel = panel_of("trajectories", "Trajectories")
     panel.first.all.setChecked(True)
     app.settle()
-    (spots,) = panel.grid.panes[0].scene.spots
-    drawn = set(spots.samples[np.isfinite(spots.points[:, 0])].tolist())
+    (targets,) = panel.grid.panes[0].scene.targets
+    drawn = set(targets.samples[np.isfinite(targets.points[:, 0])].tolist())
     assert drawn == {*range(app.cuts[0], app.cuts[2] + 1), *range(app.cuts[3], app.cuts[-1] + 1)}

@@ -10,7 +10,7 @@ from tests.gui.driver import LEFT, PLAIN
 
 
 def test_a_click_on_a_dot_goes_to_its_instance(app, panel_of):
-    chart = panel_of("statistics", "Statistics").chart
+    chart = panel_of("statistics", "Statistics").pages.chart
     longest = max(chart.spots, key=lambda spot: spot.value.seconds)
     QTest.mouseClick(chart, LEFT, pos=chart.box_of(chart.spots.index(longest)).center().toPoint())
     app.settle()
@@ -18,7 +18,7 @@ def test_a_click_on_a_dot_goes_to_its_instance(app, panel_of):
 
 
 def test_the_wheel_zooms_about_the_pointer_and_a_double_click_shows_all(app, panel_of):
-    chart = panel_of("statistics", "Statistics").chart
+    chart = panel_of("statistics", "Statistics").pages.chart
     count = len(chart.spots)
     first = chart.spots[0].value
     place = chart.box_of(0).center()
@@ -36,17 +36,17 @@ def test_the_wheel_zooms_about_the_pointer_and_a_double_click_shows_all(app, pan
 
 def test_the_keys_reach_instances_in_plots_and_tables(app, panel_of):
     panel = panel_of("statistics", "Statistics")
-    panel.chart.setFocus()
+    panel.pages.chart.setFocus()
     app.press("Right", "Right", "Return")
-    second = panel.chart.spots[1].value
+    second = panel.pages.chart.spots[1].value
     assert (app.session.document.path, app.sample) == (second.path, second.start)
     pointed = []
-    panel.chart.pointed.connect(pointed.append)
-    panel.chart.setFocus()
+    panel.pages.chart.pointed.connect(pointed.append)
+    panel.pages.chart.setFocus()
     app.press("Down")
     assert pointed[-1].startswith(list(panel.shown.by_action())[1])
     panel.tabs.setCurrentIndex(4)
-    panel.table.setFocus()
+    panel.pages.table.setFocus()
     app.press(*["Right"] * 7, "Ctrl+Down", "Return")
     assert app.sample == max(panel.shown.instances, key=lambda each: each.seconds).start
 

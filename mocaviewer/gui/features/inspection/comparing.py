@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QStackedWidget, QWidget
 
@@ -66,18 +66,18 @@ def _cut_by(rec: Recording, tier_name: str) -> Recording:
 class _Picker(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.number, self.all = QSpinBox(minimum=1, prefix="Instance "), QCheckBox("All")
+        self.all = QCheckBox("All")
+        self.number = QSpinBox(minimum=1, prefix="Instance ")
         self.number.setKeyboardTracking(False)
         self.setLayout(row(self.number, self.all))
 
     def select(self, rec: Recording, number: int | None = None) -> Selection:
         """Fit the controls to a recording, quietly, and give what they then say."""
         count = rec.index.instance_count
-        self.number.blockSignals(True)
-        self.number.setMaximum(max(1, count))
-        if number is not None:
-            self.number.setValue(number + 1)
-        self.number.blockSignals(False)
+        with QSignalBlocker(self.number):
+            self.number.setMaximum(max(1, count))
+            if number is not None:
+                self.number.setValue(number + 1)
         self.number.setEnabled(bool(count) and not self.all.isChecked())
         self.all.setEnabled(bool(count))
         if not self.number.isEnabled():
@@ -90,16 +90,25 @@ class ComparingPanel(QWidget):
 
     def __init__(self, workspace: Workspace, name: str, modes: Sequence[str]) -> None:
         super().__init__()
-        self._workspace, self._session, self._name = workspace, workspace.session, name
+        self._workspace = workspace
+        self._session = workspace.session
+        self._name = name
         self.selections: list[Selection] = []
         self._tier_name = INDEX_TIER
         self._other: Recording | None = None
+        self._make_controls(modes)
+        self._connect()
+        self._list_recordings()
+
+    def _make_controls(self, modes: Sequence[str]) -> None:
         self.first = _Picker()
         self.second = _Picker()
         self.grid = SceneGrid()
         self._hint = hint()
         self.second.number.setValue(2)
-        self.marker, self.mode, self.recording = QComboBox(), QComboBox(), QComboBox()
+        self.marker = QComboBox()
+        self.mode = QComboBox()
+        self.recording = QComboBox()
         self.mode.addItems(modes)
         self.recording.setMaximumWidth(160)
         self.marker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -116,30 +125,30 @@ class ComparingPanel(QWidget):
         layout.insertWidget(1, self._pages, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.grid)
+        first = (self.first.number, self.first.all)
+        second = (self.recording, self.second.number, self.second.all)
+        for before, after in pairwise((*first, self.mode, *second, self.grid, self.marker)):
+            self.setTabOrder(before, after)
+
+    def _connect(self) -> None:
         self._session.dataset_changed.connect(self._list_recordings)
         self._session.opened.connect(self._read_other)
         self._session.selection_changed.connect(self._follow_tier)
         self.recording.activated.connect(self._read_other)
         self.first.number.valueChanged.connect(self._go_to_instance)
-        self.grid.chosen.connect(partial(go_to, workspace))
-        workspace.playback.moved.connect(self._follow_playhead)
+        self.grid.chosen.connect(partial(go_to, self._workspace))
+        self._workspace.playback.moved.connect(self._follow_playhead)
         for signal in (
-            *(self._session.edited, self._session.markers_changed, theme.changed, self.marker.activated),
-            *(self.first.all.toggled, self.second.all.toggled, self.second.number.valueChanged),
+            self._session.edited,
+            self._session.markers_changed,
+            theme.changed,
+            self.marker.activated,
             self.mode.currentIndexChanged,
+            self.first.all.toggled,
+            self.second.all.toggled,
+            self.second.number.valueChanged,
         ):
             signal.connect(self.refresh)
-        self._list_recordings()
-        chain = (
-            self.first.number,
-            self.first.all,
-            self.mode,
-            self.recording,
-            self.second.number,
-            self.second.all,
-        )
-        for before, after in pairwise((*chain, self.grid, self.marker)):
-            self.setTabOrder(before, after)
 
     def scene_maker(self, selections: list[Selection]) -> Callable[[Colours], list[Scene]]:
         """Read the controls, and give the work that makes the scenes in given colours, in any thread."""
@@ -164,9 +173,10 @@ class ComparingPanel(QWidget):
             self._workspace.commands["play"].trigger()
 
     def refresh(self) -> None:
-        session, comparing = self._session, self.mode.currentText() != ALONE
         if not self.isVisible():
             return
+        session = self._session
+        comparing = self.mode.currentText() != ALONE
         self.recording.setVisible(comparing)
         self.second.setVisible(comparing)
         if not session.marker:
@@ -219,7 +229,9 @@ class ComparingPanel(QWidget):
             self.recording.addItem(entry.name, entry.path)
 
     def _read_other(self) -> None:
-        path, read, key = self.recording.currentData(), self._session.reader().read, f"{self._name} other"
+        path = self.recording.currentData()
+        read = self._session.reader().read
+        key = f"{self._name} other"
         if path is None or not (self.isVisible() and self._session.marker):
             self._workspace.jobs.cancel(key)
             self._take_other(None)

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -48,7 +48,8 @@ class GapPanel(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._session = workspace, workspace.session
+        self._workspace = workspace
+        self._session = workspace.session
         self.gaps: list[Gap] = []
         self._listed: Document | None = None
         self._cleanup: Cleanup | None = None
@@ -67,7 +68,8 @@ class GapPanel(QWidget):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.table, self.summary = RowTable(), label(quiet=True, wrap=True)
+        self.table = RowTable()
+        self.summary = label(quiet=True, wrap=True)
         self._save = button("Save Table…", partial(export_shown, workspace, "gaps"))
         layout = column(row(label("Fill gaps up to"), self.longest, margin=4), spacing=2)
         layout.addWidget(self.markers, 2)
@@ -81,6 +83,7 @@ class GapPanel(QWidget):
         # Queued, since a body's tick changes each of its markers in turn and makes one edit.
         self.markers.itemChanged.connect(self._remove, Qt.ConnectionType.QueuedConnection)
         self.table.chosen.connect(self._go_to)
+        # Loaded ahead, so that the first gap to be filled does not hold the window.
         workspace.jobs.run("", lambda _: import_module("scipy.interpolate"))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -108,16 +111,17 @@ class GapPanel(QWidget):
         self._listed = self._session.current
         self._cleanup = None
         self.gaps = []
-        self._list_markers(names)
+        with QSignalBlocker(self.markers):
+            self._list_markers(names)
         self.table.show_rows((), ())
         self.summary.clear()
         self.longest.setEnabled(bool(names))
         self._save.setEnabled(bool(names))
 
     def _list_markers(self, names: tuple[str, ...]) -> None:
-        self.markers.blockSignals(True)
         self.markers.clear()
-        self._items, groups = {}, bodies(names)
+        self._items = {}
+        groups = bodies(names)
         parents: dict[str, QTreeWidgetItem] = {}
         for subject, members in groups.items():
             body = QTreeWidgetItem(self.markers, [subject])
@@ -130,30 +134,25 @@ class GapPanel(QWidget):
             for place in (1, 2):
                 item.setTextAlignment(place, _RIGHT)
         self.markers.setRootIsDecorated(bool(groups))
-        self.markers.blockSignals(False)
 
     def _show_choices(self, cleanup: Cleanup) -> None:
-        for control in (self.longest, self.markers):
-            control.blockSignals(True)
-        self.longest.setValue(cleanup.fill_gaps_up_to)
-        for name, item in self._items.items():
-            if name in cleanup.removed_markers:
-                item.setCheckState(0, Qt.CheckState.Unchecked)
-            else:
-                item.setCheckState(0, Qt.CheckState.Checked)
-        for control in (self.longest, self.markers):
-            control.blockSignals(False)
+        with QSignalBlocker(self.longest), QSignalBlocker(self.markers):
+            self.longest.setValue(cleanup.fill_gaps_up_to)
+            for name, item in self._items.items():
+                if name in cleanup.removed_markers:
+                    item.setCheckState(0, Qt.CheckState.Unchecked)
+                else:
+                    item.setCheckState(0, Qt.CheckState.Checked)
 
     def _show_gaps(self, rec: Recording, gaps: list[Gap]) -> None:
         counts = Counter(gap.marker for gap in gaps)
         missing = Counter[str]()
         for gap in gaps:
             missing[gap.marker] += gap.length
-        self.markers.blockSignals(True)
-        for name, count in counts.items():
-            self._items[name].setText(1, f"{count:,}")
-            self._items[name].setText(2, _share(missing[name] / rec.sample_count))
-        self.markers.blockSignals(False)
+        with QSignalBlocker(self.markers):
+            for name, count in counts.items():
+                self._items[name].setText(1, f"{count:,}")
+                self._items[name].setText(2, _share(missing[name] / rec.sample_count))
 
         self.gaps = [gap for gap in gaps if gap.marker not in rec.setup.cleanup.removed_markers]
         if not self.gaps:
@@ -176,7 +175,8 @@ class GapPanel(QWidget):
     def _remove(self) -> None:
         if not self._session.marker:
             return
-        rec, old = self._session.recording, self._session.recording.setup.cleanup
+        rec = self._session.recording
+        old = rec.setup.cleanup
         names = [name for name, item in self._items.items() if item.checkState(0) == Qt.CheckState.Unchecked]
         if set(names) == set(old.removed_markers):
             return

@@ -18,9 +18,10 @@ from mocaviewer.gui.core.theme import mixed
 from mocaviewer.gui.core.widgets import button, label
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.inspection.comparing import ALONE, BESIDE, ComparingPanel, Selection
-from mocaviewer.gui.features.inspection.scenes import Scene, Spots
+from mocaviewer.gui.features.inspection.scenes import ClickTargets, Scene
 from mocaviewer.gui.features.inspection.showing import bring_up
 
+# The twelve pairs of a cube's corners that differ along one axis only.
 _EDGES = np.array([(a, b) for a in CORNERS for b in CORNERS if (b - a).sum() == np.abs(b - a).sum() == 2])
 
 
@@ -52,7 +53,7 @@ def _scene(selection: Selection, cubes: Cubes, marker: str, colours: Colours) ->
         {_remark(cubes, marker): ""},
         [box, Quads(*cube_faces(cubes, colours))],
         Orbit(radius=1.8 * extent),
-        [Spots(selection.path, cubes.values.clip(-extent, extent), samples)],
+        [ClickTargets(selection.path, cubes.values.clip(-extent, extent), samples)],
     )
 
 

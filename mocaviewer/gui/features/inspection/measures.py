@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QCompleter,
     QLineEdit,
     QSizePolicy,
-    QStackedWidget,
     QTabBar,
     QWidget,
 )
@@ -21,13 +20,12 @@ from mocaviewer.analysis.table import Table
 from mocaviewer.charts.chart import Chart
 from mocaviewer.charts.measures import CHARTS, curves_chart
 from mocaviewer.errors import FileError, InputError, MocaviewerError
-from mocaviewer.gui.core.chart_view import ChartView, scrolling
 from mocaviewer.gui.core.exporting import save_figure, save_table
 from mocaviewer.gui.core.opening import go_to
-from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, row, tooltip
+from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row, tooltip
 from mocaviewer.gui.core.workspace import Workspace
+from mocaviewer.gui.features.inspection.result_pages import SETTLE_MS, ResultPages
 from mocaviewer.gui.features.inspection.showing import bring_up
-from mocaviewer.gui.features.inspection.table_view import RowTable
 from mocaviewer.io.dataset import Entry
 from mocaviewer.model import EventTier
 
@@ -48,7 +46,6 @@ _GROUPS = {
 _NO_ROWS = {
     "strides": "These instances are not strides. A stride runs from a foot's strike to its next.",
 }
-_SETTLE_MS = 400
 
 
 def show(workspace: Workspace) -> None:
@@ -68,23 +65,17 @@ class MeasuresPanel(QWidget):
         self._shown_path: Path | None = None
         self._follow_opening()
         self._make_controls()
-        self.chart = ChartView(workspace.jobs)
-        self.table = RowTable()
-        self.hint = hint()
-        self._scroll = scrolling(self.chart)
-        self._pages = QStackedWidget()
-        for page in (self.hint, self._scroll, self.table):
-            self._pages.addWidget(page)
+        self.pages = ResultPages(workspace)
         self.about = label(quiet=True, wrap=True)
         self.save_plot = button("Save Figure…", self._save_plot)
         self.save_table = button("Save Table…", self._save_table)
         choices = column(row(self.tier, self.scope, self.groups), row(self.signal, self.mirror), self.tabs)
         layout = column(choices, self.about, row(STRETCH, self.save_plot, self.save_table), margin=6)
-        layout.insertWidget(1, self._pages, 1)
+        layout.insertWidget(1, self.pages, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.tabs)
 
-        self._later = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._later = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._later.timeout.connect(self._measure)
         self._session.edited.connect(self._forget)
         self._session.opened.connect(self._follow_opening)
@@ -95,7 +86,7 @@ class MeasuresPanel(QWidget):
         self.signal.editingFinished.connect(self._measure)
         self.mirror.toggled.connect(self._measure)
         self.tabs.currentChanged.connect(self._draw)
-        self.table.chosen.connect(self._go_to_row)
+        self.pages.table.chosen.connect(self._go_to_row)
 
     def _make_controls(self) -> None:
         self.tabs = QTabBar(drawBase=False, expanding=False)
@@ -128,6 +119,10 @@ class MeasuresPanel(QWidget):
     def _tab(self) -> str:
         return list(_TABS)[self.tabs.currentIndex()]
 
+    @property
+    def _whole_folder(self) -> bool:
+        return self.scope.currentIndex() == 1
+
     def showEvent(self, event: QShowEvent) -> None:
         self._forget()
         self._measure()
@@ -142,7 +137,7 @@ class MeasuresPanel(QWidget):
         self._offer_choices()
         path = session.current.path
         entries = list(session.entries)
-        if not self.scope.currentIndex():
+        if not self._whole_folder:
             entries = [entry for entry in entries if entry.path == path] or [Entry(path)]
         tier = self.tier.currentText()
         signals = self._signals(tier)
@@ -183,7 +178,7 @@ class MeasuresPanel(QWidget):
         chosen = self.tier.currentText()
         if not chosen and not isinstance(self._session.editor.tier, EventTier):
             chosen = self._session.editor.tier.name
-        elif chosen and chosen not in names and self.scope.currentIndex():
+        elif chosen and chosen not in names and self._whole_folder:
             names.append(chosen)
         if names != [self.tier.itemText(k) for k in range(self.tier.count())]:
             self.tier.clear()
@@ -217,8 +212,7 @@ class MeasuresPanel(QWidget):
             text = f"{problem.path.name} {problem.cause}"
         elif isinstance(problem, InputError):
             text = f"{text[0].upper()}{text[1:]}."
-        self.hint.setText(text)
-        self._pages.setCurrentWidget(self.hint)
+        self.pages.show_hint(text)
         self.save_plot.setEnabled(False)
         self.save_table.setEnabled(False)
 
@@ -229,21 +223,19 @@ class MeasuresPanel(QWidget):
         self._table = self.measures.table(tab)
         if tab == "curves":
             try:
-                self.chart.show_chart(self._make_chart(self.measures))
+                self.pages.show_chart(self._make_chart(self.measures))
             except InputError as problem:
                 self._show_hint(problem)
                 self.save_table.setEnabled(bool(self._table.rows))
                 return
-            self._pages.setCurrentWidget(self._scroll)
         elif self._table.rows:
             # A click leads to the samples, and the list of recordings names the one that is shown.
             hidden = ["start", "stop"]
-            if not self.scope.currentIndex():
+            if not self._whole_folder:
                 hidden += ["folder", "recording"]
             shown = self._table.narrowed(hidden)
             headings = [heading.replace(" (", "\n(") for heading in shown.headings]
-            self.table.show_rows(headings, shown.shown_rows)
-            self._pages.setCurrentWidget(self.table)
+            self.pages.show_rows(headings, shown.shown_rows)
         else:
             self._show_hint(_NO_ROWS.get(tab, "Every instance of this tier is left out."))
             return

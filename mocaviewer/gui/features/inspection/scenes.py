@@ -23,12 +23,14 @@ from mocaviewer.model import Floats, Ints
 
 _Key = Qt.Key
 _TURNS = {_Key.Key_Left: (10, 0), _Key.Key_Right: (-10, 0), _Key.Key_Up: (0, -10), _Key.Key_Down: (0, 10)}
+# With Shift, the keys that would tilt the views zoom them instead.
+_ZOOM_PER_DEGREE, _MOST_ZOOM = 1.02, 30
 # The angles, and for its radius the zoom, that all views start with.
 _START = Orbit(elevation=25, radius=1.0)
 
 
 @dataclass(frozen=True, eq=False)
-class Spots:
+class ClickTargets:
     """(n, 3) places that a click can land on, and the sample of the recording that each leads to."""
 
     path: Path
@@ -44,13 +46,14 @@ class Scene:
     legend: dict[str, str]
     shapes: list[Shape]
     frame: Orbit
-    spots: list[Spots]
+    targets: list[ClickTargets]
 
 
 class _Pane(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.scene = SpaceView(), Scene("", {}, [], Orbit(), [])
+        self.view = SpaceView()
+        self.scene = Scene("", {}, [], Orbit(), [])
         self._line = self.fontMetrics().height() + 3
         layout = column(self.view)
         layout.setContentsMargins(0, 2 * self._line + 6, 0, 0)
@@ -61,7 +64,10 @@ class _Pane(QWidget):
             self._paint_caption(painter)
 
     def _paint_caption(self, painter: QPainter) -> None:
-        colours, metrics, line, x = theme.colours, self.fontMetrics(), self._line, 10
+        colours = theme.colours
+        metrics = self.fontMetrics()
+        line = self._line
+        x = 10
 
         def write(text: str, colour: str, left: float, top: float) -> None:
             painter.setPen(QColor(colour))
@@ -143,20 +149,23 @@ class SceneGrid(QWidget):
         self._aim(replace(pane.view.orbit, radius=pane.view.orbit.radius / pane.scene.frame.radius), but=pane)
 
     def _click(self, pane: _Pane, position: QPointF) -> None:
-        spots = pane.scene.spots
-        nearest = pane.view.nearest(np.concatenate([each.points for each in spots]), position, reach=20)
+        targets = pane.scene.targets
+        nearest = pane.view.nearest(np.concatenate([each.points for each in targets]), position, reach=20)
         if nearest is None:
             return
-        for each in spots:
+        for each in targets:
             if nearest < len(each.points):
                 self.chosen.emit(each.path, int(each.samples[nearest]))
                 return
             nearest -= len(each.points)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        look, turn = self._look, _TURNS.get(_Key(event.key()))
+        look = self._look
+        turn = _TURNS.get(_Key(event.key()))
         if turn and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._aim(replace(look, radius=min(max(look.radius * 1.02 ** turn[1], 1 / 30), 30)))
+            _, degrees = turn
+            radius = look.radius * _ZOOM_PER_DEGREE**degrees
+            self._aim(replace(look, radius=min(max(radius, 1 / _MOST_ZOOM), _MOST_ZOOM)))
         elif turn:
             self._aim(look.turned(*turn))
         elif event.key() == _Key.Key_Home:

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QSizePolicy,
-    QStackedWidget,
     QTabBar,
     QWidget,
 )
@@ -23,13 +22,12 @@ from mocaviewer.charts.chart import action_names
 from mocaviewer.charts.histograms import histograms_chart
 from mocaviewer.charts.statistics import CHARTS, typical
 from mocaviewer.gui.core import dialogs
-from mocaviewer.gui.core.chart_view import ChartView, scrolling
 from mocaviewer.gui.core.exporting import save_figure, save_table
 from mocaviewer.gui.core.opening import go_to
-from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, row, tooltip
+from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row, tooltip
 from mocaviewer.gui.core.workspace import Workspace
+from mocaviewer.gui.features.inspection.result_pages import SETTLE_MS, ResultPages
 from mocaviewer.gui.features.inspection.showing import bring_up
-from mocaviewer.gui.features.inspection.table_view import RowTable
 from mocaviewer.wording import counted
 
 _TABS = {
@@ -43,7 +41,6 @@ _ADVICE = {
     "lengths": "Click a dot to go there. The wheel zooms; a double click shows all.",
     "instances": "Click a row to go to that instance, or a heading to sort.",
 }
-_SETTLE_MS = 400
 
 
 def show(workspace: Workspace) -> None:
@@ -71,13 +68,8 @@ class StatisticsPanel(QWidget):
         self.per_second = QCheckBox("mm/s")
         self.per_second.setToolTip("Velocities per second; the MoCA paper's are per sample")
 
-        self.chart = ChartView(workspace.jobs)
-        self.table = RowTable()
-        self._hint = hint("Measuring…")
-        self._scroll = scrolling(self.chart)
-        self._pages = QStackedWidget()
-        for page in (self._hint, self._scroll, self.table):
-            self._pages.addWidget(page)
+        self.pages = ResultPages(workspace)
+        self.pages.show_hint("Measuring…")
         self.status = label()
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.about = label(quiet=True, wrap=True)
@@ -90,11 +82,11 @@ class StatisticsPanel(QWidget):
             row(STRETCH, self.save_histograms, self.save_plot, self.save_table),
         )
         layout = column(above, self.status, self.about, below, margin=6, spacing=4)
-        layout.insertWidget(1, self._pages, 1)
+        layout.insertWidget(1, self.pages, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.tabs)
 
-        self._later = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._later = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._later.timeout.connect(self._measure_shown)
         self._session.dataset_changed.connect(self._start_again)
         self._session.opened.connect(self._offer_markers)
@@ -103,9 +95,9 @@ class StatisticsPanel(QWidget):
         self._offer_markers()
         for signal in (self.tabs.currentChanged, self.folder.activated, self.per_second.toggled):
             signal.connect(self._draw)
-        self.chart.pointed.connect(self._tell)
-        self.chart.chosen.connect(self._go_to)
-        self.table.chosen.connect(self._go_to_row)
+        self.pages.chart.pointed.connect(self._tell)
+        self.pages.chart.chosen.connect(self._go_to)
+        self.pages.table.chosen.connect(self._go_to_row)
 
     @property
     def _tab(self) -> str:
@@ -187,15 +179,12 @@ class StatisticsPanel(QWidget):
         self._describe()
         self._tell("")
         if not stats.instances:
-            self._hint.setText("There are no instances yet. Place at least two cuts in a recording.")
-            self._pages.setCurrentWidget(self._hint)
+            self.pages.show_hint("There are no instances yet. Place at least two cuts in a recording.")
         elif tab in CHARTS:
-            self.chart.show_chart(CHARTS[tab](stats), can_zoom=tab == "lengths")
-            self._pages.setCurrentWidget(self._scroll)
+            self.pages.show_chart(CHARTS[tab](stats), can_zoom=tab == "lengths")
         else:
             table = stats.table(tab)
-            self.table.show_rows(table.headings, table.shown_rows)
-            self._pages.setCurrentWidget(self.table)
+            self.pages.show_rows(table.headings, table.shown_rows)
 
     def _describe(self) -> None:
         sentences = []
@@ -224,8 +213,8 @@ class StatisticsPanel(QWidget):
         go_to(self._workspace, instance.path, instance.start)
 
     def _save_plot(self) -> None:
-        if self.chart.chart:
-            save_figure(self._workspace, self.chart.chart)
+        if self.pages.chart.chart:
+            save_figure(self._workspace, self.pages.chart.chart)
 
     def _save_table(self) -> None:
         save_table(self._workspace, self._tab, self.shown.table(self._tab).save)

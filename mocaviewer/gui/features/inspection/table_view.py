@@ -116,9 +116,12 @@ class RowTable(QWidget):
 
     def show_rows(self, headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         """The sorting and the scroll position stay."""
-        header, scrolled = self.view.horizontalHeader(), self.view.verticalScrollBar().value()
+        header = self.view.horizontalHeader()
+        scrolled = self.view.verticalScrollBar().value()
         self._model.beginResetModel()
-        self._model.headings, self._model.rows, self._model.order = headings, rows, []
+        self._model.headings = headings
+        self._model.rows = rows
+        self._model.order = []
         self._model.endResetModel()
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         for place in range(len(headings)):

@@ -16,7 +16,7 @@ from mocaviewer.gui.core.drawing.shapes import Dots, Lines, Shape, path
 from mocaviewer.gui.core.theme import theme
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.inspection.comparing import ALONE, BESIDE, ComparingPanel, Selection
-from mocaviewer.gui.features.inspection.scenes import Scene, Spots
+from mocaviewer.gui.features.inspection.scenes import ClickTargets, Scene
 from mocaviewer.gui.features.inspection.showing import bring_up
 from mocaviewer.model import Floats, Ints, Recording
 
@@ -42,8 +42,10 @@ class _Paths(NamedTuple):
         return np.nanmean(self.points.reshape(-1, 3), axis=0)
 
     @property
-    def spots(self) -> Spots:
-        return Spots(self.selection.path, self.points.reshape(-1, 3), self.samples.repeat(len(self.names)))
+    def targets(self) -> ClickTargets:
+        return ClickTargets(
+            self.selection.path, self.points.reshape(-1, 3), self.samples.repeat(len(self.names))
+        )
 
     def shapes(self, colours: list[str]) -> list[Shape]:
         """One instance has a dot where each path starts."""
@@ -57,7 +59,8 @@ class _Paths(NamedTuple):
 
 
 def _paths(selection: Selection, marker: str) -> _Paths:
-    rec, spans = selection.rec, selection.spans
+    rec = selection.rec
+    spans = selection.spans
     columns = list(range(len(rec.marker_names)))
     if marker:
         columns = [rec.marker_column(marker)]
@@ -83,7 +86,7 @@ def _scene(
     stride = max(each.stride for each in shown)
     if stride > 1:
         title += f", 1 sample in {stride}"
-    return Scene(title, legend, [floor, *shapes], Orbit().framing(points), [each.spots for each in shown])
+    return Scene(title, legend, [floor, *shapes], Orbit().framing(points), [each.targets for each in shown])
 
 
 def _superimposed(first: _Paths, second: _Paths, title: str, colours: Colours) -> Scene:
