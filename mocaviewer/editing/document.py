@@ -12,7 +12,7 @@ from mocaviewer.io.store import saving
 from mocaviewer.io.store.autosave import Autosave, LeftBehind
 from mocaviewer.io.store.restoring import with_work
 from mocaviewer.io.store.revisions import revision_of
-from mocaviewer.io.store.sources import Reading, reading_of
+from mocaviewer.io.store.sources import ReadOptions, reading_of
 from mocaviewer.model import INDEX_TIER, CutTier, Recording
 
 
@@ -22,7 +22,7 @@ class Document:
     `opened` holds what was found on opening, until a save settles it.
     """
 
-    def __init__(self, path: Path, *, annotator: str = "", **reading: Unpack[Reading]) -> None:
+    def __init__(self, path: Path, *, annotator: str = "", **reading: Unpack[ReadOptions]) -> None:
         self.opened = open_recording(path, annotator=annotator, **reading)
         rec = self.opened.recording
         assert rec.path and rec.revision
@@ -90,7 +90,7 @@ class Document:
         published = shared.with_tier(replace(tier or self.recording.index, name=INDEX_TIER))
         saving.save_in_place(published, "", shared.revision, overwrite=False)
 
-    def remember_reading(self, **reading: Unpack[Reading]) -> bool:
+    def remember_reading(self, **reading: Unpack[ReadOptions]) -> bool:
         """Store the rate, unit and up axis in use, or these. False if, as in a read-only folder, it fails."""
         try:
             saving.remember_reading(self.recording.with_setup(**reading))

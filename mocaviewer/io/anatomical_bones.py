@@ -1,6 +1,6 @@
 """Bones for a marker set that has no definition, from the parts of the body that its names tell."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations, pairwise, product
 
 import numpy as np
@@ -44,27 +44,36 @@ def anatomical_bones(marks: Mapping[str, Landmark], lengths: Lengths) -> list[Bo
     bones = [bone for part in (head, neck, chest, back, pelvis) for bone in combinations(part, 2)]
     bones += link(head, top) + link(neck, chest) + link(neck or chest, back)
 
-    shoulders, hips = {}, {}
+    has_shoulders = False
     for side in ("L", "R", ""):
-        arm = [names for part in ARM if (names := on(part, side))]
-        leg = [names for part in LEG if (names := on(part, side))]
+        arm = [on(part, side) for part in ARM if on(part, side)]
+        leg = [on(part, side) for part in LEG if on(part, side)]
         for limb in (arm, leg):
             bones += [bone for part in limb for bone in combinations(part, 2)]
             for upper, lower in pairwise(limb):
                 bones += link(upper, lower)
         # A hand alone is not hung from the neck, nor a foot alone from the pelvis.
-        shoulders[side] = arm[0] if len(arm) > 1 else on("shoulder", side)
-        hips[side] = leg[0] if len(leg) > 1 else on("hip", side)
-        bones += link(top, shoulders[side]) + link(pelvis, hips[side])
-        bones += link(shoulders[side], pelvis or hips[side])
+        shoulder, hip = on("shoulder", side), on("hip", side)
+        if len(arm) > 1:
+            shoulder = arm[0]
+        if len(leg) > 1:
+            hip = leg[0]
+        if shoulder:
+            has_shoulders = True
+        bones += link(top, shoulder) + link(pelvis, hip) + link(shoulder, pelvis or hip)
         if not top:
-            bones += link(head, shoulders[side])
+            bones += link(head, shoulder)
     if not top:
         bones += link(on("shoulder", "L"), on("shoulder", "R"))
     if not pelvis:
         bones += link(on("hip", "L"), on("hip", "R"))
-    if not any(shoulders.values()):
+    if not has_shoulders:
         bones += link(back or top, pelvis)
+    return distinct_bones(bones)
+
+
+def distinct_bones(bones: Iterable[Bone]) -> list[Bone]:
+    """Each once, whichever end comes first."""
     return list({frozenset(bone): bone for bone in bones}.values())
 
 

@@ -51,7 +51,7 @@ _PATTERNS = {
 }
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _SIDE_WORDS = {"l": "L", "left": "L", "lt": "L", "r": "R", "right": "R", "rt": "R"}
-# G and D are the French gauche and droite.
+# Each letter's side, and the letter of its mirror image. G and D are the French gauche and droite.
 _SIDE_LETTERS = {"l": ("L", "r"), "r": ("R", "l"), "g": ("L", "d"), "d": ("R", "g")}
 _MIRRORED = {"L": "R", "R": "L", "l": "r", "r": "l"}
 _COMPUTED = re.compile(r"^V_|static|virtual|offset|_end$", re.IGNORECASE)
@@ -94,7 +94,7 @@ def _sides(names: tuple[str, ...]) -> dict[str, str]:
     for markers in subjects(names).values():
         marks = landmarks(markers)
         for marker, name in markers.items():
-            letter = _side_among(_words(marker))
+            letter = _side_among(words_of(marker))
             if marker in marks:
                 letter = marks[marker].side
             elif marker[:1] in _MIRRORED and _MIRRORED[marker[0]] + marker[1:] in markers:
@@ -115,16 +115,17 @@ def _landmarks(markers: tuple[str, ...]) -> dict[str, Landmark]:
     spellings = {"".join(words) for marker in markers for words in _shortenings(marker)}
     found = {}
     for marker in markers:
-        known = (_look_up(words, spellings) for words in _shortenings(marker))
-        if match := next(filter(None, known), None):
-            part, side = match
-            found[marker] = Landmark(
-                part, _side_among(_words(marker)) or side, bool(_COMPUTED.search(marker))
-            )
+        for words in _shortenings(marker):
+            if match := _look_up(words, spellings):
+                part, side = match
+                side = _side_among(words_of(marker)) or side
+                found[marker] = Landmark(part, side, computed=bool(_COMPUTED.search(marker)))
+                break
     return found
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
+    """In lower case: "LKneeAngles_2" gives l, knee, angles and 2."""
     return [word.lower() for word in _WORD.findall(name)]
 
 
@@ -132,14 +133,14 @@ def _shortenings(marker: str) -> Iterator[list[str]]:
     """The words of a name, then those of its parts that may be known: "Ann_LHM2", "TopHead", "C7_study"."""
     pieces = marker.split("_")
     for k in range(len(pieces)):
-        yield _words("_".join(pieces[k:]))
-    words = _words(marker)
+        yield words_of("_".join(pieces[k:]))
+    words = words_of(marker)
     for k in range(1, len(words)):
         # Fewer letters may be an abbreviation by chance.
         if len("".join(words[k:]).rstrip("0123456789")) > 3:
             yield words[k:]
     if len(pieces) > 1:
-        yield _words("_".join(pieces[:-1]))
+        yield words_of("_".join(pieces[:-1]))
 
 
 def _side_among(words: Sequence[str]) -> str:

@@ -12,7 +12,6 @@ from mocaviewer.model import Calibration
 from mocaviewer.model.setup import Vector
 
 _LIMIT = 2**20
-_DISTORTION_COUNTS = (4, 5, 8, 12, 14)
 
 
 class _Table(msgspec.Struct):
@@ -34,7 +33,9 @@ def read_calibrations(path: Path) -> dict[str, Calibration]:
     tables = {key: table for key, table in content.items() if isinstance(table, dict)}
     stated = tables.get("metadata", {}).get("error")
     # Pose2Sim writes 0 where it has not measured the error.
-    overall = float(stated) if isinstance(stated, int | float) and 0 < stated < np.inf else None
+    overall = None
+    if isinstance(stated, int | float) and 0 < stated < np.inf:
+        overall = float(stated)
     found: dict[str, Calibration] = {}
     for key, table in tables.items():
         if "matrix" not in table:
@@ -65,7 +66,9 @@ def read_calibrations(path: Path) -> dict[str, Calibration]:
 
 def _fault(camera: _Table) -> str:
     numbers = [camera.size, *camera.matrix, camera.rotation, camera.translation, camera.distortions]
-    counts = _DISTORTION_COUNTS[:1] if camera.fisheye else _DISTORTION_COUNTS
+    counts = [4, 5, 8, 12, 14]
+    if camera.fisheye:
+        counts = [4]
     if not np.isfinite(np.concatenate(numbers)).all():
         return "holds a number that is not finite"
     if min(*camera.size, camera.matrix[0][0], camera.matrix[1][1]) < 1:

@@ -56,11 +56,8 @@ def _with_cameras_of_take(rec: Recording, video: Path) -> Recording:
 
 def _cameras_saved_under(video: Path, own: Camera) -> list[Camera]:
     """The cameras that were saved with another video of the take, moved onto the clock of `own`."""
-    try:
-        stored = sidecar.read_work(layout.work_path(video), video)
-        if stored is None or not stored.setup.cameras or not is_of_file(stored, video):
-            return []
-    except FileError:
+    stored = sidecar.readable_work(layout.work_path(video), video)
+    if stored is None or not stored.setup.cameras or not is_of_file(stored, video):
         return []
     own_there = next((camera for camera in stored.setup.cameras if camera.path == own.path), None)
     if own_there is None:

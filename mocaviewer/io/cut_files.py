@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +15,7 @@ from mocaviewer.io.cut_tables import Listing
 from mocaviewer.io.origin import Origin, moved, start_shift
 from mocaviewer.io.store.outputs import write_atomically
 from mocaviewer.model import CutTier, Event, Floats, Recording
+from mocaviewer.model.cuts import labelled_cuts
 
 WRITTEN_SUFFIXES = (".csv", ".tsv", ".npy", ".json")
 READ_SUFFIXES = (*WRITTEN_SUFFIXES, ".txt", ".mat", ".c3d")
@@ -77,7 +78,10 @@ def read_cuts(path: Path, rec: Recording, note: Callable[[str], object] = warnin
     with np.errstate(all="ignore"):
         samples = np.round(moved(index - 1, origin, rec))
     in_place = np.array_equal(samples, np.round(index - 1), equal_nan=True)
-    if faults := index_array.faults(index, rec.sample_count if in_place else _ANY_LENGTH):
+    length = _ANY_LENGTH
+    if in_place:
+        length = rec.sample_count
+    if faults := index_array.faults(index, length):
         raise FileError(path, f"its cuts do not fit {rec.name}: {'; '.join(faults)}")
     if len(labels) not in (0, len(index) - 1):
         raise FileError(path, f"has {len(labels)} labels for {len(index) - 1} instances")
@@ -113,18 +117,12 @@ def _how_made(origin: Origin, rec: Recording) -> str:
     return " ".join(ways)
 
 
-def cuts_from_events(events: Iterable[Event], labels: Collection[str] | None = None) -> CutTier:
-    """A cut at each event, whose label goes to the instance it starts.
-
-    `labels` keeps only some events. Each entry is a label ("Foot Strike"), or a subject and a
-    label ("Left Foot Strike").
-    """
+def cuts_from_events(events: Iterable[Event]) -> CutTier:
+    """A cut at each event, whose subject and label go to the instance that it starts."""
     starts: dict[int, str] = {}
     for event in sorted(events):
-        full = f"{event.subject} {event.label}".strip()
-        if labels is None or event.label in labels or full in labels:
-            starts.setdefault(event.sample, full)
-    return CutTier(cuts=tuple(starts)).labelling(dict(enumerate(list(starts.values())[:-1])))
+        starts.setdefault(event.sample, f"{event.subject} {event.label}".strip())
+    return labelled_cuts(starts)
 
 
 def _from_npy(path: Path, rec: Recording) -> Listing:
@@ -154,7 +152,9 @@ def _from_json(path: Path, rec: Recording) -> Listing:
     elif rate is None and content.samples not in (None, rec.sample_count):
         made_on = f"a recording of {content.samples:,} samples, not {rec.sample_count:,}"
         raise FileError(path, f'was made on {made_on}, and needs its "rate" to be placed by time')
-    first_frame = None if content.first_frame is None else content.first_frame - 1
+    first_frame = None
+    if content.first_frame is not None:
+        first_frame = content.first_frame - 1
     return Listing(content.index, content.labels, Origin(rate, first_frame, content.samples))
 
 
@@ -183,9 +183,10 @@ def _from_c3d(path: Path, rec: Recording) -> Listing:
     from mocaviewer.io.c3d.frames import read_layout
 
     head, layout = read_layout(path)
-    rate = layout.rate or rec.rate
-    tier = events.exported_cuts(head, rate, layout.first_frame, layout.frames)
+    layout = layout._replace(rate=layout.rate or rec.rate)
+    tier = events.exported_cuts(head, layout)
     if not tier.cuts:
-        own = events.as_events(events.own_events(head, rate), rate, layout.first_frame)
-        tier = cuts_from_events(event for event in own if 0 <= event.sample < layout.frames)
-    return Listing(np.array(tier.cuts) + 1, tier.labels, Origin(rate, layout.first_frame, layout.frames))
+        tier = cuts_from_events(events.events_inside(head, layout))
+    return Listing(
+        np.array(tier.cuts) + 1, tier.labels, Origin(layout.rate, layout.first_frame, layout.frames)
+    )

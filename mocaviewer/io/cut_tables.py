@@ -23,7 +23,6 @@ class Listing(NamedTuple):
     origin: Origin = Origin()
 
 
-_NO_VALUE = "n/a"
 _INDEX = ("index", "cut", "cuts", "sample", "samples", "frame", "frames")
 _START = ("start", "start_sample", "start_frame")
 _STOP = ("stop", "end", "stop_sample", "end_sample", "stop_frame", "end_frame")
@@ -43,7 +42,7 @@ def write_bids_events(rec: Recording, path: Path) -> None:
     """A row per instance, in seconds from the first sample. A lone cut lasts no time."""
     spans = rec.instances or [Instance(cut, cut, "") for cut in rec.index.cuts]
     rows = (
-        (_seconds(start, rec), _seconds(stop - start, rec), label or _NO_VALUE, *origin_cells(rec))
+        (_seconds(start, rec), _seconds(stop - start, rec), label or text.BIDS_NO_VALUE, *origin_cells(rec))
         for start, stop, label in spans
     )
     text.write_csv(path, ("onset", "duration", "trial_type", *ORIGIN_COLUMNS), rows, separator="\t")
@@ -54,13 +53,10 @@ def read_index(path: Path, rec: Recording) -> Listing:
     if table := text.find_header(rows, ["onset"], ["duration"]):
         return _from_bids_events(*table, path, rec)
     if table := text.find_header(rows, _START, _STOP):
-        start, stop, label = (column_of(table[0], keys) for keys in (_START, _STOP, _LABEL))
-        whole = text.whole_number_in
-        spans = [(whole(row, start, path), whole(row, stop, path), row.cell(label)) for row in table[1]]
-        return _from_spans(spans, path)
-    table = text.find_header(rows, _INDEX)
-    if table and table[1] and len(table[0]) > 1:
-        return _from_index_table(*table, path, rec)
+        return _from_instance_table(*table, path)
+    columns, below = text.find_header(rows, _INDEX) or ({}, [])
+    if below and len(columns) > 1:
+        return _from_index_table(columns, below, path, rec)
     return Listing(_bare_list(rows, path))
 
 
@@ -76,7 +72,9 @@ def origin_in(columns: dict[str, int], rows: list[Row], path: Path) -> Origin:
     if "first_frame" not in stated:
         return Origin(stated.get("rate"))
     first_frame = round(stated["first_frame"]) - 1
-    samples = round(stated["last_frame"]) - first_frame if "last_frame" in stated else None
+    samples = None
+    if "last_frame" in stated:
+        samples = round(stated["last_frame"]) - first_frame
     return Origin(stated.get("rate"), first_frame, samples)
 
 
@@ -87,6 +85,15 @@ def origin_cells(rec: Recording) -> tuple[float, int, int]:
 
 def _seconds(samples: int, rec: Recording) -> float:
     return round(samples / rec.rate, 6)
+
+
+def _from_instance_table(columns: dict[str, int], rows: list[Row], path: Path) -> Listing:
+    starts, stops, labels = (column_of(columns, keys) for keys in (_START, _STOP, _LABEL))
+    spans = []
+    for row in rows:
+        start, stop = text.whole_number_in(row, starts, path), text.whole_number_in(row, stops, path)
+        spans.append((start, stop, row.cell(labels)))
+    return _from_spans(spans, path)
 
 
 def _from_index_table(columns: dict[str, int], rows: list[Row], path: Path, rec: Recording) -> Listing:
@@ -127,13 +134,12 @@ def _from_bids_events(columns: dict[str, int], rows: list[Row], path: Path, rec:
     spans = []
     for row in rows:
         onset = end = text.number_in(row, columns["onset"], path)
-        if row.cell(columns["duration"]).lower() not in ("", _NO_VALUE):
+        if text.bids_cell(row, columns["duration"]):
             end += text.number_in(row, columns["duration"], path)
         if not 0 <= onset <= end <= samples / rate + 1e-6:
             raise FileError(path, f"line {row.line}: lies outside the recording's {samples / rate:g} s")
         start, stop = (min(round(seconds * rate) + 1, samples) for seconds in (onset, end))
-        label = row.cell(column_of(columns, _LABEL))
-        spans.append((start, stop, "" if label.lower() == _NO_VALUE else label))
+        spans.append((start, stop, text.bids_cell(row, column_of(columns, _LABEL))))
     if origin.rate and not origin.samples:
         origin = Origin()
     return _from_spans(spans, path)._replace(origin=origin)
@@ -144,11 +150,14 @@ def _from_spans(spans: list[tuple[int, int, str]], path: Path) -> Listing:
     starts: dict[int, str] = {}
     reached = 0
     for start, stop, label in sorted(set(spans)):
-        if stop < start or start < reached:
-            cause = "runs backwards" if stop < start else "overlaps the one before; import it as intervals"
-            raise FileError(path, f"the row from sample {start} to {stop} {cause}")
-        starts[start], reached = label, stop
+        row = f"the row from sample {start} to {stop}"
+        if stop < start:
+            raise FileError(path, f"{row} runs backwards")
+        if start < reached:
+            raise FileError(path, f"{row} overlaps the one before; import it as intervals")
+        starts[start] = label
         starts.setdefault(stop, "")
+        reached = stop
     return Listing(list(starts), list(starts.values())[:-1])
 
 
@@ -156,9 +165,12 @@ def _bare_list(rows: list[Row], path: Path) -> list[int]:
     """One row or one column of numbers, below any title; also as MATLAB and Python print them."""
     lines: list[Row] = []
     for row in rows:
-        # In a lone column, a decimal comma looks like a separator; no cut is 0.
-        joined = ("," if len(row) == 2 and not row[1].strip("0") else " ").join(row)
-        words = Row(joined.rpartition("=")[2].translate(str.maketrans("[]();", "     ")).split())
+        joined = " ".join(row)
+        if len(row) == 2 and not row[1].strip("0"):
+            # In a lone column, a decimal comma looks like a separator; no cut is 0.
+            joined = ",".join(row)
+        values = joined.rpartition("=")[2]
+        words = Row(re.sub(r"[\[\]();]", " ", values).split())
         words.line = row.line
         if words and text.column_key(words[0]) in _INDEX:
             del words[0]
@@ -166,7 +178,8 @@ def _bare_list(rows: list[Row], path: Path) -> list[int]:
         if words and (lines or not is_title):
             lines.append(words)
     bracketed = any("[" in cell for row in rows for cell in row)
-    if len(lines) > 1 and not bracketed and (wide := [line for line in lines if len(line) > 1]):
+    wide = [line for line in lines if len(line) > 1]
+    if wide and len(lines) > 1 and not bracketed:
         cause = "expected one row or one column of samples, or a header that names an `index` column"
         raise FileError(path, f"line {wide[0].line}: {cause}")
     return [text.whole_number_in(line, k, path) for line in lines for k in range(len(line))]

@@ -15,13 +15,12 @@ from mocaviewer.io.store import layout, sidecar
 from mocaviewer.io.takes import takes_among
 from mocaviewer.io.tiers import clad
 from mocaviewer.model import Camera
-from mocaviewer.model.names import readable
+from mocaviewer.model.names import SEPARATOR, longest_stem, readable
 from mocaviewer.model.setup import MAX_CAMERAS
 from mocaviewer.video.image_folders import is_image_folder
 from mocaviewer.video.suffixes import is_video, videos_among
 
 MAX_FILES = 500_000
-_SEPARATOR = r"[\s_\-.]"
 _SPLIT_ORDER = {"training": 0, "test": 1, "scenes": 2}
 
 
@@ -86,7 +85,12 @@ def find_recordings(path: Path | str, *, lone_videos: bool = False) -> list[Entr
         raise FileError(path, "no recordings in this folder or below it")
     shared = Path(os.path.commonpath([file.parent for file in found]))
     entries = [Entry(file, readable("/".join(file.parent.relative_to(shared).parts))) for file in found]
-    return sorted(entries, key=lambda e: (_SPLIT_ORDER.get(e.group, 3), _natural(e.group), _natural(e.name)))
+    return sorted(entries, key=_place_in_list)
+
+
+def _place_in_list(entry: Entry) -> tuple[int, list[str], list[str]]:
+    split = _SPLIT_ORDER.get(entry.group, len(_SPLIT_ORDER))
+    return split, _natural(entry.group), _natural(entry.name)
 
 
 def find_split(folder: Path | str, split: str | None) -> list[Entry]:
@@ -178,7 +182,7 @@ def bears_id(video: Path, camera_id: str) -> bool:
 
 
 def _id_pattern(camera_id: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^|{_SEPARATOR}){re.escape(camera_id)}(?:{_SEPARATOR}|$)", re.IGNORECASE)
+    return re.compile(rf"(?:^|{SEPARATOR}){re.escape(camera_id)}(?:{SEPARATOR}|$)", re.IGNORECASE)
 
 
 def _renamed_trials_video(recording: Path, camera_id: str) -> list[Path]:
@@ -290,20 +294,14 @@ def _without_companions(recordings: list[Path], files: list[Path]) -> list[Path]
 
 
 def _attached_keypoints(recording: Path) -> list[Path]:
-    try:
-        work = sidecar.read_work(layout.work_path(recording), recording)
-    except FileError:
-        return []
+    work = sidecar.readable_work(layout.work_path(recording), recording)
     if work is None:
         return []
     return [Path(camera.keypoints) for camera in work.setup.cameras or () if camera.keypoints]
 
 
 def _owner(video: Path, stems: set[str]) -> str | None:
-    """The longest stem that the video's name extends, so `walk_2.mp4` prefers `walk_2` to `walk`."""
-    name = video.stem.lower()
-    ends = [match.start() for match in re.finditer(rf"{_SEPARATOR}|$", name)]
-    return next((name[:end] for end in reversed(ends) if name[:end] in stems), None)
+    return longest_stem(video.stem.lower(), stems)
 
 
 def _lone_videos(files: list[Path], recordings: list[Path]) -> list[Path]:
@@ -311,13 +309,16 @@ def _lone_videos(files: list[Path], recordings: list[Path]) -> list[Path]:
     for recording in recordings:
         stems.setdefault(recording.parent, set()).add(recording.stem.lower())
     takes = {moca.take_of(recording.stem) for recording in recordings} - {None}
-    return [
-        video
-        for video in filter(is_video, files)
-        if not _owner(video, stems.get(video.parent, set()))
-        and moca.take_of(video.stem.rpartition("_")[0]) not in takes
-    ]
+    lone = []
+    for video in filter(is_video, files):
+        take = moca.take_of(video.stem.rpartition("_")[0])
+        if take not in takes and not _owner(video, stems.get(video.parent, set())):
+            lone.append(video)
+    return lone
 
 
 def _natural(text: str) -> list[str]:
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]
+    """A key that sorts "take2" before "take10"."""
+    parts = re.split(r"(\d+)", text.lower())
+    parts[1::2] = [number.zfill(20) for number in parts[1::2]]
+    return parts

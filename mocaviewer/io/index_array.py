@@ -1,12 +1,14 @@
 """MoCA's `index` array, which counts from 1, as a tier of cuts."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from mocaviewer.errors import FileError
 from mocaviewer.model import CutTier, Floats, Recording
+from mocaviewer.model.cuts import labelled_cuts
 
 
 class InvalidIndex(FileError):
@@ -37,10 +39,9 @@ def faults(index: Floats, sample_count: int) -> list[str]:
 
 def nearest_valid(index: Floats, labels: Sequence[str], sample_count: int) -> CutTier:
     """Round, clamp, sort and drop repeats. A label stays with the cut that starts its instance."""
-    starts = {
-        int(np.clip(np.round(value), 1, sample_count)) - 1: labels[k] if k < len(labels) else ""
-        for k, value in enumerate(index)
-        if not np.isnan(value)
-    }
-    cuts = tuple(sorted(starts))
-    return CutTier(cuts=cuts).labelling({k: starts[cut] for k, cut in enumerate(cuts[:-1])})
+    samples = np.clip(np.round(index), 1, sample_count) - 1
+    starts = {}
+    for sample, label in zip_longest(samples, labels[: len(samples)], fillvalue=""):
+        if not np.isnan(sample):
+            starts[int(sample)] = label
+    return labelled_cuts(starts)

@@ -22,16 +22,18 @@ from mocaviewer.model.setup import MAX_CAMERAS
 from mocaviewer.progress import Progress, no_progress
 
 _HDF5_SUFFIXES = (".h5", ".hdf5")
-_CLAD_LIMBS = [
-    [f"{side}-{joint}" for joint in limb]
-    for limb in (("shoulder", "elbow", "hand"), ("hip", "knee", "foot"))
-    for side in "rl"
-]
-_CLAD_JOINTS = ("head", "neck", *(joint for limb in _CLAD_LIMBS for joint in limb), "torso")
-_CLAD_CHAINS = [
-    ["head", "neck", "torso"],
-    *([root, *limb] for root, limb in zip(("neck", "neck", "torso", "torso"), _CLAD_LIMBS, strict=True)),
-]
+_CLAD_JOINTS = (
+    *("head", "neck", "r-shoulder", "r-elbow", "r-hand", "l-shoulder", "l-elbow", "l-hand"),
+    *("r-hip", "r-knee", "r-foot", "l-hip", "l-knee", "l-foot", "torso"),
+)
+_CLAD_CHAINS = (
+    ("head", "neck", "torso"),
+    ("neck", "r-shoulder", "r-elbow", "r-hand"),
+    ("neck", "l-shoulder", "l-elbow", "l-hand"),
+    ("torso", "r-hip", "r-knee", "r-foot"),
+    ("torso", "l-hip", "l-knee", "l-foot"),
+)
+_CLAD_BONES = [bone for chain in _CLAD_CHAINS for bone in pairwise(chain)]
 _CLAD_FRAME = re.compile(r"frame_(\d{1,9})\.txt", re.IGNORECASE)
 # Not the digit of a name such as "joint1".
 _NUMBER = re.compile(r"(?<![\w.])[+-]?(?:\d+\.?\d*(?:e[+-]?\d+)?|nan\b)", re.IGNORECASE)
@@ -144,8 +146,10 @@ def deeplabcut_table(keypoints: Keypoints) -> bytes:
 
 def read_keypoints(path: Path, progress: Progress = no_progress) -> Keypoints:
     """From DeepLabCut's or SLEAP's file, or a folder of CLAD's `frame_0001.txt` files or any file in it."""
-    if path.is_dir() or (path.is_file() and _CLAD_FRAME.fullmatch(path.name)):
-        return _read_clad(path if path.is_dir() else path.parent, progress)
+    if path.is_dir():
+        return _read_clad(path, progress)
+    if path.is_file() and _CLAD_FRAME.fullmatch(path.name):
+        return _read_clad(path.parent, progress)
     if path.suffix.lower() in _HDF5_SUFFIXES:
         from mocaviewer.io.readers.pose_hdf5 import read_poses
 
@@ -193,11 +197,7 @@ def holds_keypoints(path: Path) -> bool:
 
 
 def _read_clad(folder: Path, progress: Progress) -> Keypoints:
-    people = {
-        sub.name: files for sub in sorted(folder.iterdir()) if sub.is_dir() and (files := _clad_files(sub))
-    }
-    if own := _clad_files(folder):
-        people = {"": own}
+    people = _clad_people(folder)
     if not people:
         raise FileError(folder, "holds no files named like frame_0001.txt")
     numbers = sorted({number for files in people.values() for number in files})
@@ -209,12 +209,22 @@ def _read_clad(folder: Path, progress: Progress) -> Keypoints:
                 pixels[row, k] = _clad_pose(files[number])
     # Trackers write a joint that they did not find as zeros or as -1.
     pixels[~(pixels > 0).any(axis=-1) | ~np.isfinite(pixels).all(axis=-1)] = np.nan
-    prefixes = [f"{person}:" if len(people) > 1 else "" for person in people]
-    bones = tuple((p + a, p + b) for p in prefixes for chain in _CLAD_CHAINS for a, b in pairwise(chain))
+    prefixes = [""]
+    if len(people) > 1:
+        prefixes = [f"{person}:" for person in people]
+    bones = tuple((prefix + a, prefix + b) for prefix in prefixes for a, b in _CLAD_BONES)
     names = tuple(prefix + joint for prefix in prefixes for joint in _CLAD_JOINTS)
     frames = np.array(numbers) - min(numbers[0], 1)
     joints = pixels.reshape(len(numbers), -1, 2)
     return Keypoints(names, frames, joints, Skeleton("CLAD", bones), _present(joints))
+
+
+def _clad_people(folder: Path) -> dict[str, dict[int, Path]]:
+    """Each person's files by frame: those in the folder itself, or else in a subfolder for each."""
+    if own := _clad_files(folder):
+        return {"": own}
+    people = {each.name: _clad_files(each) for each in sorted(folder.iterdir()) if each.is_dir()}
+    return {person: files for person, files in people.items() if files}
 
 
 def _clad_files(folder: Path) -> dict[int, Path]:
@@ -223,6 +233,8 @@ def _clad_files(folder: Path) -> dict[int, Path]:
 
 def _clad_pose(path: Path) -> Floats:
     numbers = np.array(_NUMBER.findall(text.read_text(path, limit=2**20)), dtype=float)
-    if len(numbers) not in (0, 2 * len(_CLAD_JOINTS)):
+    if not len(numbers):
+        return np.full((len(_CLAD_JOINTS), 2), np.nan)
+    if len(numbers) != 2 * len(_CLAD_JOINTS):
         raise FileError(path, f"holds {len(numbers)} numbers, not an x and a y for each of CLAD's 15 joints")
-    return numbers.reshape(-1, 2) if len(numbers) else np.full((len(_CLAD_JOINTS), 2), np.nan)
+    return numbers.reshape(-1, 2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
@@ -14,7 +14,14 @@ from mocaviewer.io.store import layout, sidecar
 from mocaviewer.io.store.following import Followed, follow
 from mocaviewer.io.store.revisions import revision_of
 from mocaviewer.io.store.sidecar import StoredWork, UnreadableWork
-from mocaviewer.io.store.sources import Reading, Source, is_written_by_saving, read_source, reading_of
+from mocaviewer.io.store.sources import (
+    ReadOptions,
+    Source,
+    choices_beyond,
+    is_written_by_saving,
+    read_source,
+    reading_of,
+)
 from mocaviewer.io.store.versions import Version, offered_version
 from mocaviewer.io.tiers import clad
 from mocaviewer.io.units import NeedsSettings
@@ -79,7 +86,8 @@ def load(
     path
         A file of markers or channels, or a video.
     rate, units, up
-        Samples per second, unit of length and vertical axis, where the file lacks or misstates them.
+        Samples per second, a unit of length such as "m" and a vertical axis such as "y" or "-y", where
+        the file lacks or misstates them.
     videos
         Use these videos instead of the ones found or remembered.
     annotator
@@ -93,19 +101,23 @@ def load(
     opened = open_recording(path, annotator=annotator, rate=rate, units=units, up=up)
     if problem := opened.unreadable or opened.invalid_index:
         raise problem
-    return opened.recording if videos is None else with_videos(opened.recording, videos)
+    if videos is None:
+        return opened.recording
+    return with_videos(opened.recording, videos)
 
 
 def open_recording(
-    path: Path | str, *, annotator: str = "", remembered: bool = True, **given: Unpack[Reading]
+    path: Path | str, *, annotator: str = "", remembered: bool = True, **given: Unpack[ReadOptions]
 ) -> Opened:
     """Like `load`, but hands over the problems that the window can put right instead of raising.
 
     What is not `given` of the rate, unit and up axis is as `remembered`, or else as the file says.
     """
     source = absolute(path)
+    if source.is_dir():
+        raise FileError(path, "is a folder; name one recording")
     if not source.is_file():
-        raise FileError(path, "is a folder; name one recording" if source.is_dir() else "no such file")
+        raise FileError(path, "no such file")
     rate = given.get("rate")
     if rate is not None and not 0 < rate < float("inf"):
         raise InputError(f"the rate must be a positive number, not {rate:g}")
@@ -131,8 +143,9 @@ def open_recording(
     own = followed.get(annotator)
     if not unreadable and not (own and filled_tiers(own.annotation)):
         opened = replace(opened, lacks_work=True, offer=offered_version(rec, [layout.own_folder(source)]))
-    offer = opened.offer.invitation if opened.offer else ""
-    notes = (opened.change, opened.other_take, opened.other_index, offer)
+    notes = [opened.change, opened.other_take, opened.other_index]
+    if opened.offer:
+        notes.append(opened.offer.invitation)
     rec = replace(rec, notes=(*rec.notes, *filter(None, notes)))
     return replace(opened, recording=with_found_cameras(rec), unreadable=unreadable)
 
@@ -219,6 +232,5 @@ def _merged(setups: Iterable[Setup]) -> Setup:
     """Each later one counts wherever it makes a choice."""
     merged = Setup()
     for setup in setups:
-        values = ((field, getattr(setup, field.name)) for field in fields(setup))
-        merged = replace(merged, **{field.name: value for field, value in values if value != field.default})
+        merged = replace(merged, **choices_beyond(setup, Setup()))
     return merged

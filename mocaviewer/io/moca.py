@@ -67,7 +67,10 @@ def take_of(stem: str) -> Take | None:
     if not match:
         return None
     action = match["action"] or match["scene"]
-    return Take(_SPELLINGS.get(action, action), "test" if match["split"] in ("te", "test") else "training")
+    action = _SPELLINGS.get(action, action)
+    if match["split"] in ("te", "test"):
+        return Take(action, "test")
+    return Take(action, "training")
 
 
 def in_words(action: str) -> str:
@@ -77,7 +80,9 @@ def in_words(action: str) -> str:
 def markers_among(names: Iterable[str]) -> list[str]:
     """MoCA's markers as `names` spells them, in MoCA's order; none unless all six are there."""
     spelled = {name.upper(): name for name in sorted(names, reverse=True)}
-    return [spelled[name] for name in MARKERS] if spelled.keys() >= set(MARKERS) else []
+    if not spelled.keys() >= set(MARKERS):
+        return []
+    return [spelled[name] for name in MARKERS]
 
 
 @per_folder
@@ -97,29 +102,40 @@ def data_folder(recording: Path) -> Path | None:
 
 
 def find_sync_table(recording: Path) -> Path | None:
-    data = data_folder(recording)
-    for folder in (recording.parent, *((data, data.parent) if data else ())):
+    folders = [recording.parent]
+    if data := data_folder(recording):
+        folders += [data, data.parent]
+    for folder in folders:
         functions = _child(folder, "publicfunctions", "public_functions")
-        if table := _child(folder, SYNC_TABLE) or (functions and _child(functions, SYNC_TABLE)):
-            return table
+        for place in filter(None, (folder, functions)):
+            if table := _child(place, SYNC_TABLE):
+                return table
     return None
 
 
 def view_name(video: Path) -> str:
     """The camera that a name such as `DISH_TE_1.avi` stands for, or "" for any other name."""
+    shown = _take_and_view(video)
+    if shown is None:
+        return ""
+    return CAMERA_NAMES[shown[1]]
+
+
+def _take_and_view(video: Path) -> tuple[Take, int] | None:
     stem, _, view = video.stem.rpartition("_")
-    if view in ("0", "1", "2") and take_of(stem):
-        return CAMERA_NAMES[int(view)]
-    return ""
+    take = take_of(stem)
+    if take is None or view not in ("0", "1", "2"):
+        return None
+    return take, int(view)
 
 
 @per_folder
 def _views_in(folder: Path, names: list[str]) -> dict[Take, dict[int, Path]]:
     views: dict[Take, dict[int, Path]] = {}
     for video in videos_among(folder, sorted(names, reverse=True)):
-        stem, _, view = video.stem.rpartition("_")
-        if view in ("0", "1", "2") and (take := take_of(stem)):
-            views.setdefault(take, {})[int(view)] = video
+        if shown := _take_and_view(video):
+            take, view = shown
+            views.setdefault(take, {})[view] = video
     return views
 
 
@@ -138,9 +154,11 @@ def find_videos(recording: Path) -> dict[int, Path]:
     take, data = take_of(recording.stem), data_folder(recording)
     if take is None:
         return {}
-    videos = data and _child(data, "video", "videos")
+    folders = [recording.parent]
+    if data and (videos := _child(data, "video", "videos")):
+        folders += _tree(videos)
     found: dict[int, Path] = {}
-    for folder in (recording.parent, *(_tree(videos) if videos else ())):
+    for folder in folders:
         found = _views_in(folder).get(take, {}) | found
     return dict(sorted(found.items()))
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal
 
 from mocaviewer.model import CutTier, EventTier, Recording
+from mocaviewer.model.tiers import filled_tiers
 
 Part = Literal["labels", "events", "tiers", "channels"]
 
@@ -48,13 +49,11 @@ def _other_variables(rec: Recording) -> list[str]:
 
 def left_out(rec: Recording, parts: Collection[Part]) -> list[str]:
     """A note for each of `parts` that the recording has, for a file that cannot hold them."""
-    tiers = [
-        tier.name
-        for tier in rec.tiers
-        if not isinstance(tier, EventTier)
-        and not (isinstance(tier, CutTier) and tier.same_cuts_and_labels(rec.index))
-        and (tier.cuts if isinstance(tier, CutTier) else tier.items)
-    ]
+    tiers = []
+    for tier in filled_tiers(rec.annotation):
+        repeats_index = isinstance(tier, CutTier) and tier.same_cuts_and_labels(rec.index)
+        if not repeats_index and not isinstance(tier, EventTier):
+            tiers.append(tier.name)
     names: dict[Part, Sequence[str]] = {
         "labels": [label for label in rec.labels if label],
         "events": [event.label or "unlabelled" for event in rec.events],

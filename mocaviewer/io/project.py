@@ -141,8 +141,9 @@ def write_assignments(path: Path, people: Mapping[str, list[str]], left: Sequenc
 
 def read_vocabulary(path: Path) -> dict[str, str]:
     """Colour by label, in the order of the number keys. A colour that is "" is left to the window."""
-    labels = _read(path, _Vocabulary).labels
-    colours = labels if isinstance(labels, dict) else dict.fromkeys(labels, "")
+    colours = _read(path, _Vocabulary).labels
+    if isinstance(colours, list):
+        colours = dict.fromkeys(colours, "")
     for label, colour in colours.items():
         if colour and not re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
             raise FileError(path, f'the colour of "{label}" must look like "#56b4e9", not "{colour}"')
@@ -203,7 +204,8 @@ def _read(path: Path, kind: type[Content]) -> Content:
 def _decode(toml: str, path: Path, kind: type[Content]) -> Content:
     try:
         content = tomllib.loads(toml)
-        if isinstance(version := content.get("version"), int) and version > VERSION:
+        version = content.get("version")
+        if isinstance(version, int) and version > VERSION:
             raise FileError(path, f"is for a newer mocaviewer (format {version}); upgrade")
         return msgspec.convert(content, kind)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:

@@ -6,7 +6,6 @@ joined by what their names say of the body.
 """
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -18,15 +17,16 @@ import numpy as np
 
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.io import anatomy, text
-from mocaviewer.io.anatomical_bones import Bone, bridges
+from mocaviewer.io.anatomical_bones import Bone, bridges, distinct_bones
 from mocaviewer.io.store.outputs import write_atomically
 from mocaviewer.locations import RESOURCES, user_folder
 from mocaviewer.model import Floats, Skeleton
+from mocaviewer.model.arrays import thinned
 
 _VERSION = 1
 _BY_ANATOMY = "Anatomical names"
 _SAMPLES_LOOKED_AT = 50
-_ENOUGH_BONES = 8
+_ENOUGH_SHARE, _ENOUGH_BONES = 0.6, 8
 _SIDE = re.compile(r"^(l)eft|^(r)ight|(l)eft$|(r)ight$")
 
 
@@ -46,11 +46,13 @@ def recognise(marker_names: Sequence[str], positions: Floats | None = None) -> S
     own = _own()
     subjects = anatomy.subjects(marker_names)
     # A definition drawn across several subjects keeps their prefixes.
-    if len(subjects) > 1 and (across := _best(own, {name: name for name in marker_names}, at_least=1)):
-        return across
+    if len(subjects) > 1:
+        across = _best(own, {name: name for name in marker_names}, only_whole=True)
+        if across:
+            return across
     if positions is None:
         positions = np.zeros((1, len(marker_names), 3))
-    tracks = positions[:: len(positions) // _SAMPLES_LOOKED_AT + 1].swapaxes(0, 1)
+    tracks = thinned(positions, _SAMPLES_LOOKED_AT).swapaxes(0, 1)
     fits = []
     for markers in subjects.values():
         fit, is_whole = _fit_subject(tuple(markers.items()), own)
@@ -67,8 +69,6 @@ def recognise(marker_names: Sequence[str], positions: Floats | None = None) -> S
 
 def save_definition(skeleton: Skeleton) -> Path:
     """Keep a skeleton for all recordings with these markers. It replaces the user's one of that name."""
-    import tomli_w
-
     name = skeleton.name.strip()
     if not name or not skeleton.bones:
         raise InputError("a skeleton needs a name and at least one bone")
@@ -77,7 +77,9 @@ def save_definition(skeleton: Skeleton) -> Path:
     one_subject = len({marker.rpartition(":")[0] for marker in markers}) == 1
 
     def bare(marker: str) -> str:
-        return marker.rpartition(":")[2] if one_subject else marker
+        if one_subject:
+            return marker.rpartition(":")[2]
+        return marker
 
     bones = [[bare(a), bare(b)] for a, b in skeleton.bones]
     content = {"version": _VERSION, "name": name, "lead": bare(skeleton.lead), "bones": bones}
@@ -86,7 +88,7 @@ def save_definition(skeleton: Skeleton) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise FileError(path.parent, f"cannot be created: {error.strerror}") from error
-    write_atomically(path, tomli_w.dumps(content).encode())
+    write_atomically(path, msgspec.toml.encode(content))
     return path
 
 
@@ -114,8 +116,8 @@ def _read_folder(folder: Path) -> dict[Path, Skeleton]:
     found = {}
     for file in sorted(folder.glob("[!.]*.toml")):
         try:
-            stored = msgspec.convert(tomllib.loads(text.read_text(file)), _Definition)
-        except (FileError, tomllib.TOMLDecodeError, msgspec.ValidationError):
+            stored = msgspec.toml.decode(text.read_text(file), type=_Definition)
+        except (FileError, msgspec.DecodeError):
             continue
         if stored.version <= _VERSION:
             bones = tuple(bone for chain in stored.bones for bone in pairwise(chain))
@@ -127,7 +129,7 @@ def _read_folder(folder: Path) -> dict[Path, Skeleton]:
 def _fit_subject(pairs: tuple[tuple[str, str], ...], own: tuple[Skeleton, ...]) -> tuple[Skeleton, bool]:
     """The best definition for one subject's (marker, full name) pairs, and whether all of it is there."""
     markers = dict(pairs)
-    if exact := _best(own, markers, at_least=1):
+    if exact := _best(own, markers, only_whole=True):
         return exact, True
     # Motive and Qualisys join the subject to the marker with an underscore.
     unprefixed = {marker.partition("_")[2]: name for marker, name in markers.items() if "_" in marker}
@@ -157,7 +159,9 @@ def _completed(fit: Skeleton, markers: dict[str, str], names: Sequence[str], tra
     return replace(fit, bones=(*fit.bones, *bridges(drawn, seen, lengths)))
 
 
-def _best(candidates: Sequence[Skeleton], markers: dict[str, str], at_least: float = 0.6) -> Skeleton | None:
+def _best(
+    candidates: Sequence[Skeleton], markers: dict[str, str], *, only_whole: bool = False
+) -> Skeleton | None:
     """The definition that joins most markers, of those with a good share of their bones present."""
     by_key = {_key(marker): name for marker, name in reversed(markers.items())}
 
@@ -171,9 +175,12 @@ def _best(candidates: Sequence[Skeleton], markers: dict[str, str], at_least: flo
         present = [(named[a], named[b]) for a, b in definition.bones if named[a] and named[b]]
         share = len(present) / max(len(definition.bones), 1)
         score = (len({end for bone in present for end in bone}), share)
-        if score > best_score and (share >= at_least or (at_least < 1 and len(present) >= _ENOUGH_BONES)):
-            bones = tuple({frozenset(bone): bone for bone in present if bone[0] != bone[1]}.values())
-            best, best_score = Skeleton(definition.name, bones, find(definition.lead)), score
+        fits = share == 1
+        if not only_whole:
+            fits = share >= _ENOUGH_SHARE or len(present) >= _ENOUGH_BONES
+        if fits and score > best_score:
+            bones = distinct_bones((a, b) for a, b in present if a != b)
+            best, best_score = Skeleton(definition.name, tuple(bones), find(definition.lead)), score
     return best
 
 
@@ -182,4 +189,7 @@ def _key(marker: str) -> str:
     """The same for "left_wrist", "L.Wrist" and "WristLeft"."""
     letters = text.column_key(marker).replace("_", "")
     side = _SIDE.search(letters)
-    return "".join(side.groups("")) + _SIDE.sub("", letters, count=1) if side else letters or marker
+    if side is None:
+        return letters or marker
+    initial = "".join(side.groups(""))
+    return initial + _SIDE.sub("", letters, count=1)

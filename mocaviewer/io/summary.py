@@ -33,7 +33,9 @@ def summarise(path: Path, annotator: str = "") -> Summary:
     """The instances counted are the shared index's, or those of `annotator`."""
     try:
         stored = sidecar.read_work(layout.work_path(path, annotator), path)
-        annotation, setup = stored.work if stored else (Annotation(), Setup())
+        annotation, setup = Annotation(), Setup()
+        if stored:
+            annotation, setup = stored.work
         cuts = len(annotation.index.cuts)
         if stored and not is_of_file(stored, path):
             # Only its data can tell how much of the work still applies.

@@ -35,7 +35,9 @@ def write_sync_table(path: Path, pairs: Mapping[tuple[str, str], tuple[int, int]
 
     def cells(action: str, split: str) -> list[int | None]:
         pair = pairs.get((action, split))
-        return [number + 1 for number in pair] if pair else [None, None]
+        if pair is None:
+            return [None, None]
+        return [number + 1 for number in pair]
 
     actions = dict.fromkeys(action for action, _ in pairs)
     text.write_csv(path, _HEADER, ([a, *cells(a, "training"), *cells(a, "test")] for a in actions))

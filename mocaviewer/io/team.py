@@ -80,7 +80,9 @@ def annotation_in(file: Path, rec: Recording) -> Annotation:
 
 def stamp(recording: Path, name: str) -> tuple[tuple[int, int], ...]:
     """Changes whenever what `annotation_of` gives may have."""
-    own = layout.work_path(recording, "" if name == SHARED else name)
+    own = layout.work_path(recording)
+    if name != SHARED:
+        own = layout.work_path(recording, name)
     files = (own, recording, clad.annotation_files(recording).get(name, own))
     return tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists())
 

@@ -16,13 +16,17 @@ from mocaviewer.model.names import readable
 
 MAX_TABLE_BYTES = 64 * 2**20
 _SEPARATORS = "\t;|,"
+_LINES_TO_JUDGE = 60
+_MOST_ROWS_ABOVE_HEADER = 200
 NOT_UTF8 = 'is not UTF-8 text; save it as "CSV UTF-8"'
+BIDS_NO_VALUE = "n/a"
 MISSING_WORDS = frozenset(
     {"", "-", "na", "n/a", "#n/a", "null", "none", "nan", "-nan", "inf", "-inf", "infinity", "-infinity"}
     | {"-1.#ind", "1.#qnan", "-nan(ind)"}
 )
 """What programs write, in lower case, in place of a number that they do not have."""
 _FORMULA = re.compile(r"['\s]*[=+\-@]")
+_CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d+(?:[.,]\d*)?)")
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:([,.])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+|([ '’\xa0\u202f])\d{3}.*)")
 
@@ -34,15 +38,19 @@ class Row(list[str]):
 
     def cell(self, column: int | None) -> str:
         """The text in a column; "" if the column is None or the row ends before it."""
-        return self[column] if column is not None and column < len(self) else ""
+        if column is None or column >= len(self):
+            return ""
+        return self[column]
 
 
 @contextmanager
 def open_bytes(path: Path, limit: int | None = None) -> Iterator[BinaryIO]:
     """Open a file of at most `limit` bytes. Whatever the system reports becomes a `FileError`."""
     try:
+        if path.is_dir():
+            raise FileError(path, "is a folder")
         if not path.is_file():
-            raise FileError(path, "is a folder" if path.is_dir() else "no such file")
+            raise FileError(path, "no such file")
         if limit is not None and path.stat().st_size > limit:
             raise FileError(path, f"is larger than {limit // 2**20:,} MiB, the limit for this kind of file")
         with path.open("rb") as file:
@@ -56,10 +64,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
         return file.read()
 
 
-def read_text(path: Path, *, limit: int = MAX_TABLE_BYTES, errors: str = "strict") -> str:
-    """The text of a UTF-8 file, with or without a byte-order mark. `errors` is as in `bytes.decode`."""
+def read_text(path: Path, *, limit: int = MAX_TABLE_BYTES) -> str:
+    """The text of a UTF-8 file, with or without a byte-order mark."""
     try:
-        text = read_bytes(path, limit).decode("utf-8-sig", errors)
+        text = read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise FileError(path, NOT_UTF8) from error
     if "\0" in text[:4096]:
@@ -69,9 +77,11 @@ def read_text(path: Path, *, limit: int = MAX_TABLE_BYTES, errors: str = "strict
 
 def separator_of(lines: Iterable[str]) -> str:
     """The separator found in most of the first lines. Commas lose ties, since they may be decimal."""
-    head = [re.sub(r'"[^"]*"', "", line[:2000]) for line in islice(filter(str.strip, lines), 60)]
+    head = [re.sub(r'"[^"]*"', "", line[:2000]) for line in islice(filter(str.strip, lines), _LINES_TO_JUDGE)]
     votes = {mark: sum(mark in line for line in head) for mark in _SEPARATORS}
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else ","
+    if not any(votes.values()):
+        return ","
+    return max(votes, key=votes.__getitem__)
 
 
 def split_rows(lines: Iterable[str], separator: str, path: Path) -> Iterator[Row]:
@@ -107,7 +117,7 @@ def find_header(rows: Sequence[Row], *required: Collection[str]) -> tuple[dict[s
 
     Each required column is given as the keys it may go by: `find_header(rows, ["start", "onset"])`.
     """
-    for k, row in enumerate(rows[:200]):
+    for k, row in enumerate(rows[:_MOST_ROWS_ABOVE_HEADER]):
         columns = {column_key(name): number for number, name in reversed(list(enumerate(row)))}
         if all(any(key in columns for key in keys) for keys in required):
             return columns, [below for below in rows[k + 1 :] if below != row]
@@ -123,17 +133,41 @@ def parse_number(text: str) -> float | None:
     """A finite number with a decimal point or comma, or None. A lone comma is always decimal."""
     text = text.strip().replace("\u2212", "-")
     if grouped := _GROUPED.fullmatch(text):
-        text = text.replace(grouped[1] or grouped[2], "")
-    number = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
-    return number if math.isfinite(number) else None
+        thousands_separator = grouped[1] or grouped[2]
+        text = text.replace(thousands_separator, "")
+    if not _NUMBER.fullmatch(text):
+        return None
+    number = float(text.replace(",", "."))
+    if not math.isfinite(number):
+        return None
+    return number
+
+
+def parse_time(cell: str) -> float | None:
+    """A number, or the seconds of a time such as 1:02.5 or 00:01:02.500; None for anything else."""
+    clock = _CLOCK.fullmatch(cell)
+    if clock is None:
+        return parse_number(cell)
+    days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
+    return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+
+
+def bids_cell(row: Row, column: int | None) -> str:
+    """The text in a cell, with "" for the word that BIDS has in place of empty cells."""
+    cell = row.cell(column)
+    if cell.lower() == BIDS_NO_VALUE:
+        return ""
+    return cell
 
 
 def number_in(row: Row, column: int | None, path: Path) -> float:
     """The number in a cell, or an error that names the line and the value."""
-    number = parse_number(row.cell(column))
+    cell = row.cell(column)
+    if not cell:
+        raise FileError(path, f"line {row.line}: a number is missing")
+    number = parse_number(cell)
     if number is None:
-        found = f'"{row.cell(column)[:40]}" is not a number' if row.cell(column) else "a number is missing"
-        raise FileError(path, f"line {row.line}: {found}")
+        raise FileError(path, f'line {row.line}: "{cell[:40]}" is not a number')
     return number
 
 
@@ -160,7 +194,9 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Any]], separator: s
     """
     text = csv_lines((header, *rows), separator)
     # Excel reads accents in a .csv only after a byte-order mark; scripts are better off without one.
-    return text.encode("utf-8" if text.isascii() or separator == "\t" else "utf-8-sig")
+    if text.isascii() or separator == "\t":
+        return text.encode("utf-8")
+    return text.encode("utf-8-sig")
 
 
 def csv_lines(rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
@@ -172,10 +208,15 @@ def csv_lines(rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
 
 
 def _guarded(value: Any) -> Any:
-    if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
-    return None if value != value else value
+    if isinstance(value, str) and _FORMULA.match(value):
+        return f"'{value}"
+    is_nan = value != value
+    if is_nan:
+        return None
+    return value
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+    if cell.startswith("'") and _FORMULA.match(cell):
+        return cell[1:]
+    return cell

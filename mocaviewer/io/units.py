@@ -29,14 +29,18 @@ class NeedsSettings(FileError):
 def unit_of(text: str) -> str | None:
     """The key in `MILLIMETRES` that "MM", "(m)" or "Metres" stands for, or None."""
     word = text.strip(" ()[].").lower()
-    return word if word in MILLIMETRES else _SPELLED.get(word.removesuffix("s").replace("metre", "meter"))
+    if word in MILLIMETRES:
+        return word
+    return _SPELLED.get(word.removesuffix("s").replace("metre", "meter"))
 
 
 def to_millimetres(positions: Floats, units: str) -> Floats:
     unit = unit_of(units)
     if unit is None:
         raise InputError(f'"{units}" is not a unit of length; use one of {", ".join(MILLIMETRES)}')
-    return positions if unit == "mm" else positions * MILLIMETRES[unit]
+    if unit == "mm":
+        return positions
+    return positions * MILLIMETRES[unit]
 
 
 def axis_of(text: str) -> str:

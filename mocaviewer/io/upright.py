@@ -8,6 +8,7 @@ import numpy as np
 from mocaviewer.io import anatomy
 from mocaviewer.io.units import up_vector
 from mocaviewer.model import Floats
+from mocaviewer.model.arrays import thinned
 
 _FEET, _KNEES = ("ankle", "foot"), ("knee",)
 _HIPS, _UPPER_BODY = ("pelvis", "hip"), ("head", "neck", "chest", "shoulder")
@@ -18,6 +19,8 @@ _ENOUGH_FOR_THE_USUAL = 0.15
 _ENOUGH_FOR_ANOTHER = 0.5
 # In millimetres. A depth camera sees no whole person from nearer than the highest bench.
 _HIGHEST_BENCH = 1200
+_THINNEST_BODY = 30
+_HIGHEST_FOOT_MARKER = 200
 _SHORTEST_SWIM = 2000
 
 
@@ -33,16 +36,17 @@ def upright_axis(positions: Floats, names: Sequence[str], usual: str, others: Se
     others
         The signed axes that may be up instead.
     """
-    some = positions[:: len(positions) // _SAMPLES_LOOKED_AT + 1]
+    some = thinned(positions, _SAMPLES_LOOKED_AT)
     column = {name: k for k, name in enumerate(names)}
     for markers in anatomy.subjects(names).values():
         marks = anatomy.landmarks(markers)
-        levels = [
-            some[:, [column[markers[name]] for name, mark in marks.items() if mark.part in parts]]
-            for parts in (_FEET, _KNEES, _HIPS, _UPPER_BODY)
-        ]
+        levels = []
+        for parts in (_FEET, _KNEES, _HIPS, _UPPER_BODY):
+            columns = [column[markers[name]] for name, mark in marks.items() if mark.part in parts]
+            levels.append(some[:, columns])
+        feet, _, hips, upper_body = levels
         seen = [level for level in levels if np.isfinite(level).any()]
-        has_feet_and_trunk = levels[0].size and (levels[2].size or levels[3].size)
+        has_feet_and_trunk = feet.size > 0 and hips.size + upper_body.size > 0
         if len(seen) < 2 or not (has_feet_and_trunk or anatomy.shows_a_limb(marks)):
             continue
         rise = _rise(seen)
@@ -79,7 +83,8 @@ def _lies_down(levels: list[Floats], usual: str, along: str) -> bool:
     heights = np.concatenate(levels, axis=1) @ up_vector(usual)
     lowest, middle = np.nanquantile(heights, [0.01, 0.5])
     under_feet = np.nanquantile(levels[0] @ up_vector(along), 0.05)
-    return bool(lowest > 0 and 30 < middle < _HIGHEST_BENCH and abs(under_feet) > 200)
+    rests = lowest > 0 and _THINNEST_BODY < middle < _HIGHEST_BENCH
+    return bool(rests and abs(under_feet) > _HIGHEST_FOOT_MARKER)
 
 
 def _swims(levels: list[Floats], along: str) -> bool:

@@ -22,8 +22,16 @@ def bridge_gaps(values: Floats) -> Floats:
     missing = np.isnan(columns)
     for k in np.flatnonzero(missing.any(axis=0)):
         gap, known = np.flatnonzero(missing[:, k]), np.flatnonzero(~missing[:, k])
-        columns[gap, k] = np.interp(gap, known, columns[known, k]) if len(known) else 0.0
+        if len(known):
+            columns[gap, k] = np.interp(gap, known, columns[known, k])
+        else:
+            columns[gap, k] = 0.0
     return bridged
+
+
+def thinned(values: Floats, most: int) -> Floats:
+    """At most this many rows, evenly spread: enough to judge the whole by."""
+    return values[:: len(values) // most + 1]
 
 
 def round_step(least: float) -> float:

@@ -41,6 +41,8 @@ class Recording:
         Distinct names; with several subjects, "subject:marker".
     rate
         Samples per second.
+    annotation, setup
+        The tiers, and all else that a person has decided.
     path
         The file it was read from.
     first_frame
@@ -107,18 +109,24 @@ class Recording:
 
     @property
     def name(self) -> str:
-        return readable(self.path.stem) if self.path else "untitled"
+        """Its file's name without the suffix."""
+        if self.path is None:
+            return "untitled"
+        return readable(self.path.stem)
 
     @property
     def sample_count(self) -> int:
+        """The number of rows in `positions`."""
         return len(self.positions)
 
     @property
     def duration(self) -> float:
+        """In seconds."""
         return self.sample_count / self.rate
 
     @property
     def index(self) -> CutTier:
+        """The tier of cuts that a `.mat` stores, and that `cuts`, `labels` and `instances` come from."""
         return self.annotation.index
 
     @property
@@ -129,10 +137,13 @@ class Recording:
     @property
     def labels(self) -> list[str]:
         """One label per instance, or none at all if nothing is labelled."""
-        return list(self.index.instance_labels) if self.index.labels else []
+        if not self.index.labels:
+            return []
+        return list(self.index.instance_labels)
 
     @property
     def instances(self) -> list[Instance]:
+        """The stretches from each cut to the next, with those that are left out."""
         return self.index.instances
 
     @property
@@ -176,10 +187,14 @@ class Recording:
 
     @property
     def cameras(self) -> tuple[Camera, ...]:
-        return self.found_cameras if self.setup.cameras is None else self.setup.cameras
+        """Those that a person chose, or else those that were found."""
+        if self.setup.cameras is None:
+            return self.found_cameras
+        return self.setup.cameras
 
     @property
     def skeleton(self) -> Skeleton:
+        """The one that a person chose, or else the one that was recognised."""
         return self.setup.skeleton or self.found_skeleton
 
     @property
@@ -198,7 +213,18 @@ class Recording:
         return folded.index(name.casefold())
 
     def marker(self, name: str) -> Floats:
-        """(samples, 3) positions of one marker."""
+        """The positions of one marker.
+
+        Parameters
+        ----------
+        name
+            One of `marker_names`. Letter case matters only if it tells two apart.
+
+        Returns
+        -------
+        ndarray
+            (samples, 3), read-only: millimetres, Z up, NaN where missing.
+        """
         return self.positions[:, self.marker_column(name)]
 
     @property
@@ -297,11 +323,33 @@ class Recording:
         return np.unique(samples.astype(np.int64))
 
     def with_cuts(self, cuts: ArrayLike) -> Self:
-        """Replace the cuts, given in any order. Labels follow by greatest overlap."""
+        """Replace the cuts, given in any order. Labels follow by greatest overlap.
+
+        Parameters
+        ----------
+        cuts : (cuts,)
+            Whole samples, from 0. A repeated one counts once.
+
+        Returns
+        -------
+        Recording
+            A copy with these cuts as its `index`.
+        """
         return self.with_tier(self.index.with_cuts(self.checked_samples(cuts, "cuts").tolist()))
 
     def with_labels(self, labels: Sequence[str]) -> Self:
-        """Replace the labels, one per instance."""
+        """Replace the labels, one per instance.
+
+        Parameters
+        ----------
+        labels
+            One fewer than the cuts, with "" for an instance that has none.
+
+        Returns
+        -------
+        Recording
+            A copy with these labels on its `index`.
+        """
         if len(labels) != self.index.instance_count:
             raise InputError(f"{len(labels)} labels were given for {self.index.instance_count} instances")
         return self.with_tier(self.index.labelling(dict(enumerate(map(str, labels)))))
@@ -333,7 +381,18 @@ class Recording:
         return rec.with_tier(replace(self.file_events, items=tuple(sorted(wanted - elsewhere))))
 
     def with_tier(self, tier: Tier) -> Self:
-        """Add a tier, or replace the one of the same name."""
+        """Add a tier, or replace the one of the same name.
+
+        Parameters
+        ----------
+        tier
+            A `CutTier`, `IntervalTier` or `EventTier`, in samples from 0.
+
+        Returns
+        -------
+        Recording
+            A copy with that tier.
+        """
         if tier.name == FILE_EVENTS and not isinstance(tier, EventTier):
             raise InputError(f'the tier name "{FILE_EVENTS}" is kept for events')
         if tier == EventTier(FILE_EVENTS, items=self.source_events):
@@ -346,16 +405,32 @@ class Recording:
         return replace(self, path=None, made_from=self.path or self.made_from)
 
     def with_annotation(self, annotation: Annotation) -> Self:
+        """Replace every tier."""
         return replace(self, annotation=annotation)
 
     def with_setup(self, **choices: Any) -> Self:
+        """Change fields of `setup`. A rate, unit or axis converts nothing until the next `load`."""
         return replace(self, setup=replace(self.setup, **choices))
 
     def with_cameras(self, cameras: Iterable[Camera]) -> Self:
+        """Replace the cameras.
+
+        Parameters
+        ----------
+        cameras
+            At most eight, in the order in which they are shown.
+
+        Returns
+        -------
+        Recording
+            A copy whose `cameras` are these.
+        """
         chosen = tuple(cameras)
         if len(chosen) > MAX_CAMERAS:
             raise InputError(f"a recording can have at most {MAX_CAMERAS} videos, not {len(chosen)}")
-        return self.with_setup(cameras=None if chosen == self.found_cameras else chosen)
+        if chosen == self.found_cameras:
+            return self.with_setup(cameras=None)
+        return self.with_setup(cameras=chosen)
 
     def with_camera(self, position: int, camera: Camera) -> Self:
         """Replace the camera at this position in `cameras`, from 0."""

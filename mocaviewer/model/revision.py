@@ -1,6 +1,7 @@
 """Which state of its files a recording was read from."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mocaviewer.model.cuts import CutTier
@@ -31,3 +32,12 @@ class Revision:
     work_digest: bytes
     index: CutTier = field(default=CutTier(), compare=False)
     source: "Recording | None" = field(default=None, compare=False)
+
+
+def file_signature(path: Path) -> tuple[int, ...]:
+    """Differs once the file has been rewritten, replaced or removed. Empty if there is none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ino

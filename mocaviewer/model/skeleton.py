@@ -10,9 +10,16 @@ from mocaviewer.model.arrays import Ints
 
 @dataclass(frozen=True)
 class Skeleton:
-    """Bones as pairs of a recording's own marker names. Without bones, markers show as points.
+    """Which markers are joined. Without bones, markers show as points.
 
-    `lead` is the marker that best stands for the movement, such as MoCA's palm, or "".
+    Attributes
+    ----------
+    name
+        That of its definition.
+    bones
+        Pairs of a recording's own marker names.
+    lead
+        The marker that best stands for the movement, such as MoCA's palm, or "".
     """
 
     name: str = ""

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from mocaviewer.errors import InputError
 from mocaviewer.model.annotation import Annotation, EventTier, Interval, Tier
-from mocaviewer.model.cuts import CutTier
+from mocaviewer.model.cuts import CutTier, labelled_cuts
 from mocaviewer.wording import counted
 
 
@@ -19,7 +19,16 @@ def folded(text: str) -> str:
 
 def size_of(tier: Tier) -> int:
     """How many instances, intervals or events a tier holds."""
-    return tier.instance_count if isinstance(tier, CutTier) else len(tier.items)
+    if isinstance(tier, CutTier):
+        return tier.instance_count
+    return len(tier.items)
+
+
+def is_filled(tier: Tier) -> bool:
+    """Whether it holds anything, if only one cut."""
+    if isinstance(tier, CutTier):
+        return bool(tier.cuts)
+    return bool(tier.items)
 
 
 def kind_of(tier: Tier) -> str:
@@ -44,7 +53,7 @@ def contents(annotation: Annotation) -> str:
 
 
 def filled_tiers(annotation: Annotation) -> list[Tier]:
-    return [t for t in annotation.tiers if (t.cuts if isinstance(t, CutTier) else t.items)]
+    return list(filter(is_filled, annotation.tiers))
 
 
 def as_intervals(tier: Tier) -> tuple[Interval, ...]:
@@ -78,12 +87,12 @@ def as_cuts(tier: Tier) -> CutTier:
             raise InputError(
                 f'"{tier.name}" cannot become cuts: intervals overlap at sample {item.start + 1}'
             )
-        starts[item.start], reached = item.label, item.stop
+        starts[item.start] = item.label
         starts.setdefault(item.stop, "")
-    cuts = CutTier(annotator=tier.annotator, cuts=tuple(starts))
-    left_out = {item.start for item in as_intervals(tier) if item.left_out}
-    cuts = replace(cuts, left_out=frozenset(left_out.intersection(cuts.cuts[:-1])))
-    return cuts.labelling(dict(enumerate(list(starts.values())[:-1])))
+        reached = item.stop
+    made = labelled_cuts(starts)
+    left_out = frozenset(item.start for item in as_intervals(tier) if item.left_out)
+    return replace(made, annotator=tier.annotator, left_out=left_out.intersection(made.cuts[:-1]))
 
 
 def stack_rows(spans: Iterable[tuple[int, int]]) -> list[int]:
@@ -94,6 +103,9 @@ def stack_rows(spans: Iterable[tuple[int, int]]) -> list[int]:
     for start, stop in spans:
         while busy and busy[0][0] <= start:
             heapq.heappush(free, heapq.heappop(busy)[1])
-        rows.append(heapq.heappop(free) if free else len(busy))
-        heapq.heappush(busy, (max(stop, start + 1), rows[-1]))
+        row = len(busy)
+        if free:
+            row = heapq.heappop(free)
+        rows.append(row)
+        heapq.heappush(busy, (max(stop, start + 1), row))
     return rows

@@ -14,6 +14,7 @@ import numpy as np
 from av.packet import PacketSideData, packet_sidedata_type_from_literal
 
 from mocaviewer.errors import FileError
+from mocaviewer.model.revision import file_signature
 from mocaviewer.progress import Progress
 from mocaviewer.video import disk_cache
 
@@ -26,15 +27,6 @@ _ROW = np.dtype(
 )
 # Beyond either, listing the packets takes long enough to be worth keeping on disk.
 _MANY_PACKETS, _MANY_BYTES = 5000, 100 << 20
-
-
-def file_signature(path: Path) -> tuple[int, ...]:
-    """Differs once the file has been rewritten, replaced or removed."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_size, status.st_mtime_ns, status.st_ino
 
 
 # Before PyAV 19, which needs Python 3.12, a title that is not UTF-8 is an error unless waived.

@@ -85,7 +85,7 @@ def test_a_bad_list_gets_its_cause(tmp_path, content, cause):
         read_cuts(save(tmp_path, "a.csv", content), REC)
 
 
-def test_cuts_from_chosen_events():
+def test_cuts_from_events():
     events = [
         Event(9, "Strike", "Left"),
         Event(5, "Strike", "Right"),
@@ -93,8 +93,7 @@ def test_cuts_from_chosen_events():
         Event(3, "Off"),
     ]
     assert cuts_from_events(events).cuts == (1, 3, 5, 9)
-    assert cuts_from_events(events, ["Strike"]).labels == ("Left Strike", "Right Strike")
-    assert cuts_from_events(events, ["Left Strike"]).cuts == (1, 9)
+    assert cuts_from_events(events).labels == ("Left Strike", "Off", "Right Strike")
 
 
 def take(samples, rate, first_frame=0):

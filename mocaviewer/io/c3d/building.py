@@ -8,11 +8,10 @@ import numpy as np
 
 from mocaviewer.io.c3d.encoding import TooLarge, with_numbers, with_texts, with_words
 from mocaviewer.io.c3d.event_writing import with_events
-from mocaviewer.io.c3d.head import BLOCK, INTEGER, REAL, Coding, Head
+from mocaviewer.io.c3d.head import BLOCK, INTEGER, LARGEST_WORD, LONG_LABELS, REAL, Coding, Head, Word
 from mocaviewer.io.c3d.plates import with_plates
 from mocaviewer.model import Floats, Recording, Signal
 
-_LARGEST_WORD = 2**16 - 1
 _WORDS_AT_ONCE = 2**18
 
 
@@ -41,14 +40,17 @@ def new_file(rec: Recording) -> Draft:
     subframes = max((math.ceil(channel.rate / rec.rate - 1e-6) for channel in channels), default=1)
     analogs = [(label, channel.unit) for channel in channels for label in _analog_labels(channel)]
     markers, analog_words = len(rec.marker_names), len(analogs) * subframes
-    if analog_words > _LARGEST_WORD:
+    if analog_words > LARGEST_WORD:
         raise TooLarge("C3D holds at most 65,535 analog samples per frame")
 
-    coding = Coding()
-    head = with_words(Head(bytes(BLOCK), coding), 2, coding.encode([markers, analog_words], INTEGER))
-    head = with_words(head, 7, coding.encode(-1, REAL))
-    head = with_words(head, 10, coding.encode(subframes, INTEGER) + coding.encode(rec.rate, REAL))
-    head = with_words(head, 150, coding.encode(12345, INTEGER))
+    head = Head(bytes(BLOCK), Coding())
+    head = with_words(head, Word.POINTS, markers)
+    head = with_words(head, Word.ANALOG_WORDS, analog_words)
+    # A negative scale means floating point.
+    head = with_words(head, Word.SCALE, -1, REAL)
+    head = with_words(head, Word.SUBFRAMES, subframes)
+    head = with_words(head, Word.RATE, rec.rate, REAL)
+    head = with_words(head, Word.LABEL_KEY, LONG_LABELS)
     head = with_numbers(head, "POINT:USED", markers, INTEGER)
     head = with_numbers(head, "POINT:SCALE", -1, REAL)
     head = with_numbers(head, "POINT:RATE", rec.rate, REAL)
@@ -72,7 +74,10 @@ def new_file(rec: Recording) -> Draft:
 
 
 def with_up_axis(head: Head, up: str) -> Head:
-    head = with_texts(head, "POINT:X_SCREEN", "+Y" if up.endswith("x") else "+X")
+    across = "+X"
+    if up.endswith("x"):
+        across = "+Y"
+    head = with_texts(head, "POINT:X_SCREEN", across)
     return with_texts(head, "POINT:Y_SCREEN", up.upper().rjust(2, "+"))
 
 
@@ -81,10 +86,12 @@ def with_frame_count(head: Head, first_frame: int, frames: int) -> Head:
     first, last = first_frame + 1, first_frame + frames
     if last >= 2**32:
         raise TooLarge(f"C3D cannot count to frame {last:,}")
-    # Past 16 bits, the header keeps at least the number of frames for the programs that read only it.
-    words = (first, last) if last <= _LARGEST_WORD else (1, min(frames, _LARGEST_WORD))
-    head = with_words(head, 4, head.coding.encode(words, INTEGER))
-    head = with_numbers(head, "POINT:FRAMES", min(frames, _LARGEST_WORD), INTEGER)
+    in_header = first, last
+    if last > LARGEST_WORD:
+        # The header keeps at least the number of frames, for the programs that read only it.
+        in_header = 1, min(frames, LARGEST_WORD)
+    head = with_words(head, Word.FIRST_FRAME, in_header)
+    head = with_numbers(head, "POINT:FRAMES", min(frames, LARGEST_WORD), INTEGER)
     head = with_numbers(head, "POINT:LONG_FRAMES", frames, REAL)
     head = with_numbers(head, "TRIAL:ACTUAL_START_FIELD", divmod(first, 2**16)[::-1], INTEGER)
     return with_numbers(head, "TRIAL:ACTUAL_END_FIELD", divmod(last, 2**16)[::-1], INTEGER)

@@ -15,7 +15,7 @@ from mocaviewer.io.c3d.building import Draft, with_frame_count, with_up_axis
 from mocaviewer.io.c3d.encoding import with_numbers, with_texts, with_words
 from mocaviewer.io.c3d.event_writing import with_events
 from mocaviewer.io.c3d.frames import Layout, frame_blocks, read_layout
-from mocaviewer.io.c3d.head import BLOCK, INTEGER, REAL, Head, padded
+from mocaviewer.io.c3d.head import BLOCK, INTEGER, LARGEST_WORD, REAL, Head, Word, padded
 from mocaviewer.io.c3d.plates import without_baseline
 from mocaviewer.io.c3d.reader import marker_columns, read
 from mocaviewer.io.cropping import crop
@@ -120,7 +120,7 @@ def _changes(rec: Recording, source: Path) -> _Changes | None:
 
 def _repaired(head: Head, layout: Layout) -> Head:
     """Other programs cannot open a file whose parameters lack these or contradict its header."""
-    if layout.frames < layout.announced or head.count("POINT:FRAMES") != min(layout.frames, 2**16 - 1):
+    if layout.frames < layout.announced or head.count("POINT:FRAMES") != min(layout.frames, LARGEST_WORD):
         head = with_frame_count(head, layout.first_frame, layout.frames)
     basics = {"USED": (layout.points, INTEGER), "SCALE": (layout.scale, REAL), "RATE": (layout.rate, REAL)}
     for name, (value, kind) in basics.items():
@@ -131,7 +131,7 @@ def _repaired(head: Head, layout: Layout) -> Head:
     offsets = head.parameters.get("ANALOG:OFFSET")
     if offsets and offsets.kind == REAL and not any(head.numbers("ANALOG:OFFSET")):
         head = with_numbers(head, "ANALOG:OFFSET", [0] * layout.channels, INTEGER)
-    analog_rate = layout.rate * (layout.subframes or head.word(10))
+    analog_rate = layout.rate * (layout.subframes or head.word(Word.SUBFRAMES))
     if not np.isclose(head.numbers("ANALOG:RATE")[:1], analog_rate).all():
         head = with_numbers(head, "ANALOG:RATE", analog_rate, REAL)
     return head
@@ -140,9 +140,11 @@ def _repaired(head: Head, layout: Layout) -> Head:
 def _with_corrections(head: Head, layout: Layout, rec: Recording, changes: _Changes) -> Head:
     """State the rate, unit and axis that the file was read with, so that any program reads it so."""
     if rec.rate != layout.rate:
-        head = with_words(head, 11, head.coding.encode(rec.rate, REAL))
+        head = with_words(head, Word.RATE, rec.rate, REAL)
         head = with_numbers(head, "POINT:RATE", rec.rate, REAL)
-        head = with_numbers(head, "ANALOG:RATE", rec.rate * (layout.subframes or head.word(10)), REAL)
+        head = with_numbers(
+            head, "ANALOG:RATE", rec.rate * (layout.subframes or head.word(Word.SUBFRAMES)), REAL
+        )
         for key in ("TRIAL:CAMERA_RATE", "ROTATION:RATE"):
             if layout.rate and (stated := head.numbers(key)):
                 head = with_numbers(head, key, stated[0] * rec.rate / layout.rate, REAL)
@@ -157,7 +159,7 @@ def _with_points(head: Head, layout: Layout, points: list[int], names: dict[int,
     """List only these of the file's points, the markers among them under these `names`."""
     labels = padded(head.texts("POINT:LABELS"), layout.points, "")
     descriptions = padded(head.texts("POINT:DESCRIPTIONS"), layout.points, "")
-    head = with_words(head, 2, head.coding.encode(len(points), INTEGER))
+    head = with_words(head, Word.POINTS, len(points))
     head = with_numbers(head, "POINT:USED", len(points), INTEGER)
     head = with_texts(head, "POINT:LABELS", [names.get(k, labels[k]) for k in points])
     return with_texts(head, "POINT:DESCRIPTIONS", [descriptions[k] for k in points])

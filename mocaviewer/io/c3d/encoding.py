@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mocaviewer.errors import InputError
-from mocaviewer.io.c3d.head import BLOCK, INTEGER, KEY, TEXT, Head, Record, decode_text
+from mocaviewer.io.c3d.head import BLOCK, BYTE, INTEGER, KEY, TEXT, Head, Record, Word, decode_text, part_key
 
 MAX_ENTRIES = 255
 """The most that a list in a parameter can hold, and the longest text: both are counted in a byte."""
 _MAX_RECORD_BYTES = 2**15 - 3
+_PARAMETERS_BLOCK = 2
 
 
 class TooLarge(InputError):
@@ -43,10 +44,11 @@ def with_texts(head: Head, key: str, texts: str | Sequence[str]) -> Head:
     return head
 
 
-def with_words(head: Head, number: int, data: bytes) -> Head:
-    """Overwrite the header from a word on, numbered from 1."""
-    at = 2 * number - 2
-    return replace(head, header=head.header[:at] + data + head.header[at + len(data) :])
+def with_words(head: Head, first: Word, values: ArrayLike, kind: int = INTEGER) -> Head:
+    """Overwrite the header from a word on."""
+    data = head.coding.encode(values, kind)
+    header = head.header[: first.offset] + data + head.header[first.offset + len(data) :]
+    return replace(head, header=header)
 
 
 def encode(head: Head, frames_block: int = 0) -> bytes:
@@ -55,11 +57,13 @@ def encode(head: Head, frames_block: int = 0) -> bytes:
     blocks = len(_section(head)) // BLOCK + 1
     if blocks > MAX_ENTRIES:
         raise TooLarge("the names and labels are more than a C3D file has room for")
+    new_frames_block = _PARAMETERS_BLOCK + blocks
     # Rotations and the like lie behind the frames and move with them.
     for key, record in head.parameters.items():
         if key.endswith(":DATA_START") and record.kind == INTEGER and (old := head.count(key)) is not None:
-            head = with_numbers(head, key, old + blocks + 2 - frames_block, INTEGER)
-    head = with_words(with_words(head, 1, bytes([2, KEY])), 9, head.coding.encode(blocks + 2, INTEGER))
+            head = with_numbers(head, key, old + new_frames_block - frames_block, INTEGER)
+    head = with_words(head, Word.START, [_PARAMETERS_BLOCK, KEY], BYTE)
+    head = with_words(head, Word.FRAMES_BLOCK, new_frames_block)
     section = bytes([1, KEY, blocks, head.coding.processor]) + _section(head)[4:]
     return head.header + section.ljust(blocks * BLOCK, b"\0")
 
@@ -67,7 +71,9 @@ def encode(head: Head, frames_block: int = 0) -> bytes:
 def _in_latin_1(text: str) -> bytes:
     """As the file's other names are, so that they keep their bytes; in UTF-8 if it has other letters."""
     encoded = text.encode("latin-1", "replace")
-    return encoded if decode_text(encoded) == text.strip() else text.encode()
+    if decode_text(encoded) == text.strip():
+        return encoded
+    return text.encode()
 
 
 def _without_continuations(head: Head, key: str) -> Head:
@@ -78,8 +84,8 @@ def _without_continuations(head: Head, key: str) -> Head:
 
 
 def _in_parts(key: str, length: int) -> list[tuple[str, slice]]:
-    starts = enumerate(range(0, max(length, 1), MAX_ENTRIES), 1)
-    return [(f"{key}{k if k > 1 else ''}", slice(at, at + MAX_ENTRIES)) for k, at in starts]
+    starts = range(0, max(length, 1), MAX_ENTRIES)
+    return [(part_key(key, k), slice(at, at + MAX_ENTRIES)) for k, at in enumerate(starts)]
 
 
 def _with(head: Head, key: str, kind: int, shape: Sequence[int], data: bytes) -> Head:
@@ -101,7 +107,9 @@ def _section(head: Head) -> bytes:
     """The records, between room for the section's own four bytes and the empty name that ends them."""
     parts = [bytes(4)]
     for record in head.records:
-        length = -len(record.name) if record.locked else len(record.name)
+        length = len(record.name)
+        if record.locked:
+            length = -length
         link = head.coding.encode(len(record.body) + 2, INTEGER)
         parts += [bytes([length % 256, record.group % 256]), record.name, link, record.body]
     return b"".join([*parts, bytes(2)])

@@ -14,7 +14,7 @@ from mocaviewer.io.c3d.events import (
     header_events,
     own_events,
 )
-from mocaviewer.io.c3d.head import BYTE, INTEGER, REAL, Head, padded
+from mocaviewer.io.c3d.head import BYTE, INTEGER, REAL, Head, Word, padded
 from mocaviewer.model import Event, Recording
 
 # Each context's description, icon and colour, and each label's description and icon, as Nexus has them.
@@ -65,7 +65,7 @@ def with_events(head: Head, rec: Recording, stated_rate: float, *, cropped: bool
         kept = [event for event in kept if event not in in_header]
     else:
         # The header would bring back what was moved or deleted, so its events move to the group.
-        head = with_words(head, 151, bytes(2))
+        head = with_words(head, Word.EVENT_COUNT, 0)
         kept = [event._replace(seconds=event.seconds * stated_rate / rec.rate) for event in kept]
     people = _people(head, rec, stored)
     events = kept + [_new_event(event, rec, people, stored) for event in wanted]
@@ -82,11 +82,16 @@ def _people(head: Head, rec: Recording, stored: Sequence[StoredEvent]) -> list[s
         head.texts("SUBJECTS:NAMES"),
         [name.rpartition(":")[0] for name in rec.marker_names],
     )
-    return next((list(dict.fromkeys(filter(None, names))) for names in places if any(names)), [])
+    for names in places:
+        if any(names):
+            return list(dict.fromkeys(filter(None, names)))
+    return []
 
 
 def _only(people: Sequence[str]) -> str:
-    return people[0] if len(people) == 1 else ""
+    if len(people) != 1:
+        return ""
+    return people[0]
 
 
 def _new_event(event: Event, rec: Recording, people: list[str], stored: Sequence[StoredEvent]) -> StoredEvent:
@@ -110,8 +115,10 @@ def _cut_events(rec: Recording, people: list[str]) -> list[StoredEvent]:
     events = []
     for cut, label in zip(rec.index.cuts, (*rec.index.instance_labels, ""), strict=False):
         seconds = (cut + rec.first_frame) / rec.rate
-        description = CUT if label else UNLABELLED_CUT
-        events.append(StoredEvent(seconds, label or "Cut", GENERAL, _only(people), description))
+        if label:
+            events.append(StoredEvent(seconds, label, GENERAL, _only(people), CUT))
+        else:
+            events.append(StoredEvent(seconds, "Cut", GENERAL, _only(people), UNLABELLED_CUT))
     return events
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mocaviewer.io.c3d.head import Head, decode_text, padded
+from mocaviewer.io.c3d.frames import Layout
+from mocaviewer.io.c3d.head import LONG_LABELS, Head, Word, decode_text, padded
 from mocaviewer.io.readers.timing import sample_at
 from mocaviewer.model import CutTier, Event
+from mocaviewer.model.cuts import labelled_cuts
 
 CUT = "mocaviewer cut"
 UNLABELLED_CUT = "mocaviewer cut, no label"
@@ -42,20 +44,24 @@ def group_events(head: Head) -> list[StoredEvent]:
     if len(times) >= 2 * used or (len(shape) == 2 and shape[0] == 2):
         times = [60 * minutes + seconds for minutes, seconds in zip(times[::2], times[1::2], strict=False)]
     used = min(used, len(times))
-    texts = (
-        padded(head.texts(f"EVENT:{k}"), used, "") for k in ("LABELS", "CONTEXTS", "SUBJECTS", "DESCRIPTIONS")
-    )
-    numbers = (padded(head.numbers(f"EVENT:{key}"), used, 0) for key in ("ICON_IDS", "GENERIC_FLAGS"))
-    return list(map(StoredEvent._make, zip(times, *texts, *numbers, strict=False)))
+    columns = [times[:used]]
+    for key in ("LABELS", "CONTEXTS", "SUBJECTS", "DESCRIPTIONS"):
+        columns.append(padded(head.texts(f"EVENT:{key}"), used, ""))
+    for key in ("ICON_IDS", "GENERIC_FLAGS"):
+        columns.append(padded(head.numbers(f"EVENT:{key}"), used, 0))
+    return list(map(StoredEvent._make, zip(*columns, strict=True)))
 
 
 def header_events(head: Head) -> list[StoredEvent]:
-    used = head.word(151)
+    used = head.word(Word.EVENT_COUNT)
     if used > _HEADER_SLOTS:
         return []
-    width = 4 if head.word(150) == 12345 else 2
-    labels = [decode_text(head.header[396 + k * width :][:width]) for k in range(used)]
-    return list(map(StoredEvent, head.reals(153, used), labels))
+    width = 2
+    if head.word(Word.LABEL_KEY) == LONG_LABELS:
+        width = 4
+    letters = head.header[Word.EVENT_LABELS.offset :]
+    labels = [decode_text(letters[k * width : (k + 1) * width]) for k in range(used)]
+    return list(map(StoredEvent, head.reals(Word.EVENT_TIMES, used), labels))
 
 
 def own_events(head: Head, rate: float) -> list[StoredEvent]:
@@ -80,11 +86,20 @@ def as_events(stored: Sequence[StoredEvent], rate: float, first_frame: int) -> l
     return events
 
 
-def exported_cuts(head: Head, rate: float, first_frame: int, frames: int) -> CutTier:
+def events_inside(head: Head, layout: Layout) -> list[Event]:
+    """The file's own events that lie on its frames."""
+    events = as_events(own_events(head, layout.rate), layout.rate, layout.first_frame)
+    return [event for event in events if 0 <= event.sample < layout.frames]
+
+
+def exported_cuts(head: Head, layout: Layout) -> CutTier:
     labels = {}
     for event in group_events(head):
-        sample = sample_at(event.seconds, rate) - first_frame
-        if event.is_cut and 0 <= sample < frames:
-            labels[sample] = event.label if event.description == CUT else ""
-    cuts = tuple(sorted(labels))
-    return CutTier(cuts=cuts).labelling({k: labels[cut] for k, cut in enumerate(cuts[:-1])})
+        sample = sample_at(event.seconds, layout.rate) - layout.first_frame
+        if not 0 <= sample < layout.frames:
+            continue
+        if event.description == CUT:
+            labels[sample] = event.label
+        elif event.description == UNLABELLED_CUT:
+            labels[sample] = ""
+    return labelled_cuts(labels)

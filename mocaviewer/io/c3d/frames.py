@@ -7,11 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from mocaviewer.errors import FileError, naming
-from mocaviewer.io.c3d.head import BLOCK, INTEGER, MAX_HEAD_BYTES, REAL, Head, padded, read_head
-from mocaviewer.io.readers.reading import MAX_RATE, check_size
+from mocaviewer.io.c3d.head import (
+    BLOCK,
+    INTEGER,
+    LARGEST_WORD,
+    MAX_HEAD_BYTES,
+    REAL,
+    Head,
+    Word,
+    padded,
+    read_head,
+)
+from mocaviewer.io.readers.reading import MAX_RATE, MAX_VALUES, check_size
 from mocaviewer.model import Floats
 
-_LAST_16_BIT_FRAME = 2**16 - 1
 _BYTES_AT_ONCE = 2**20
 
 
@@ -30,7 +39,9 @@ class Layout(NamedTuple):
 
     @property
     def kind(self) -> int:
-        return REAL if self.scale < 0 else INTEGER
+        if self.scale < 0:
+            return REAL
+        return INTEGER
 
     @property
     def frame_bytes(self) -> int:
@@ -38,7 +49,9 @@ class Layout(NamedTuple):
 
     @property
     def subframes(self) -> int:
-        return self.analog_words // self.channels if self.channels else 0
+        if not self.channels:
+            return 0
+        return self.analog_words // self.channels
 
 
 def read_layout(path: Path) -> tuple[Head, Layout]:
@@ -53,23 +66,25 @@ def read_layout(path: Path) -> tuple[Head, Layout]:
 
 def _layout_of(head: Head, size: int, path: Path) -> Layout:
     """The header decides; the parameters fill in what it lacks or cannot hold."""
-    points, analog_words = head.word(2), head.word(3)
+    points, analog_words = head.word(Word.POINTS), head.word(Word.ANALOG_WORDS)
     if not points and not analog_words:
         if "ROTATION" in head.groups.values():
             raise FileError(path, "holds no markers, only rotations")
         raise FileError(path, "holds no markers")
-    scale = next((s for s in head.reals(7) + head.numbers("POINT:SCALE") if 0 < abs(s) < 1e9), None)
-    start = (head.word(9) or head.count("POINT:DATA_START") or 0) - 1
+    scales = head.reals(Word.SCALE) + head.numbers("POINT:SCALE")
+    scale = next((each for each in scales if 0 < abs(each) < 1e9), None)
+    start = (head.word(Word.FRAMES_BLOCK) or head.count("POINT:DATA_START") or 0) - 1
     if scale is None or start < 1:
         raise FileError(path, "is damaged: its header does not say where or how its frames are stored")
-    counts = (head.count("ANALOG:USED"), analog_words // max(head.word(10), 1))
+    counts = (head.count("ANALOG:USED"), analog_words // max(head.word(Word.SUBFRAMES), 1))
     channels = next((n for n in counts if n and analog_words and not analog_words % n), 0)
-    rates = head.reals(11) + head.numbers("POINT:RATE")
+    rates = head.reals(Word.RATE) + head.numbers("POINT:RATE")
     if channels:
         rates += [rate * channels / analog_words for rate in head.numbers("ANALOG:RATE")]
     rate = next((r for r in rates if 0 < r <= MAX_RATE), 0.0)
     # The shortest decimal that the stored 32-bit rate stands for: 59.94, not 59.939998.
-    layout = Layout(start * BLOCK, points, channels, analog_words, scale, float(str(np.float32(rate))), 0, 0)
+    rate = float(str(np.float32(rate)))
+    layout = Layout(start * BLOCK, points, channels, analog_words, scale, rate, first_frame=0, announced=0)
 
     room = max(size - layout.start, 0) // layout.frame_bytes
     first, announced = _frame_range(head, room)
@@ -77,22 +92,30 @@ def _layout_of(head: Head, size: int, path: Path) -> Layout:
         raise FileError(path, "is truncated: it ends before its first frame")
     frames = min(announced, room)
     check_size(path, frames, points)
-    check_size(path, frames * analog_words / 3, 1)
+    if frames * analog_words > MAX_VALUES:
+        limit = f"the limit is {MAX_VALUES:,}, so split it"
+        raise FileError(path, f"has {frames * analog_words:,} analog values; {limit}")
     return layout._replace(first_frame=max(first - 1, 0), announced=announced, frames=frames)
 
 
 def _frame_range(head: Head, room: int) -> tuple[int, int]:
     """The first frame, from 1, and the number of frames. The header can only count to 65,535."""
-    first, last = head.word(4), head.word(5)
+    first, last = head.word(Word.FIRST_FRAME), head.word(Word.LAST_FRAME)
     fields = [head.numbers(f"TRIAL:ACTUAL_{end}_FIELD") for end in ("START", "END")]
     if all(len(words) == 2 and np.isfinite(words).all() for words in fields):
         start, end = (int(low) % 2**16 + int(high) % 2**16 * 2**16 for low, high in fields)
-        if end > _LAST_16_BIT_FRAME and end >= start:
+        if end > LARGEST_WORD and end >= start:
             return start, end - start + 1
     stated = max(head.count("POINT:LONG_FRAMES") or 0, head.count("POINT:FRAMES") or 0)
-    if last == _LAST_16_BIT_FRAME or last < first or not last:
-        return first, stated if stated > max(last - first + 1, 0) and stated != _LAST_16_BIT_FRAME else room
-    return first, stated if _LAST_16_BIT_FRAME < stated <= room else last - first + 1
+    in_header = max(last - first + 1, 0)
+    has_overflowed = last in (0, LARGEST_WORD) or last < first
+    if has_overflowed:
+        if stated > in_header and stated != LARGEST_WORD:
+            return first, stated
+        return first, room
+    if LARGEST_WORD < stated <= room:
+        return first, stated
+    return first, in_header
 
 
 def frame_blocks(path: Path, layout: Layout) -> Iterator[tuple[slice, bytes]]:
@@ -147,4 +170,6 @@ def _words(block: bytes, head: Head, layout: Layout) -> Floats:
 def _is_unsigned(head: Head) -> bool:
     """Older files do not say so, but give it away by a zero level in the middle of the 16-bit range."""
     stated = head.text("ANALOG:FORMAT").upper()
-    return stated == "UNSIGNED" if stated else any(abs(o) > 30_000 for o in head.numbers("ANALOG:OFFSET"))
+    if stated:
+        return stated == "UNSIGNED"
+    return any(abs(offset) > 30_000 for offset in head.numbers("ANALOG:OFFSET"))

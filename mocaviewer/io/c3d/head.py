@@ -7,7 +7,7 @@ import math
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count, takewhile
+from enum import IntEnum
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -24,6 +24,31 @@ TEXT, BYTE, INTEGER, REAL = -1, 1, 2, 4
 _NAMING_PARAMETERS = (":LABELS", ":SUBJECTS", ":CONTEXTS", "EVENT:DESCRIPTIONS")
 _MAX_PARAMETER_BYTES = 2**22
 MAX_HEAD_BYTES = 255 * BLOCK + _MAX_PARAMETER_BYTES
+LARGEST_WORD = 2**16 - 1
+LONG_LABELS = 12345
+"""At `Word.LABEL_KEY`, says that the header's events have labels of four letters instead of two."""
+
+
+class Word(IntEnum):
+    """Where the header holds what, in 16-bit words numbered from 1 as in the C3D manual."""
+
+    START = 1
+    POINTS = 2
+    ANALOG_WORDS = 3
+    FIRST_FRAME = 4
+    LAST_FRAME = 5
+    SCALE = 7
+    FRAMES_BLOCK = 9
+    SUBFRAMES = 10
+    RATE = 11
+    LABEL_KEY = 150
+    EVENT_COUNT = 151
+    EVENT_TIMES = 153
+    EVENT_LABELS = 199
+
+    @property
+    def offset(self) -> int:
+        return 2 * (self - 1)
 
 
 class Coding(NamedTuple):
@@ -33,19 +58,25 @@ class Coding(NamedTuple):
 
     @property
     def order(self) -> Literal["little", "big"]:
-        return "big" if self.processor == MIPS else "little"
+        if self.processor == MIPS:
+            return "big"
+        return "little"
 
-    def dtype(self, kind: int) -> str:
-        return "<>"[self.processor == MIPS] + {BYTE: "u1", INTEGER: "i2", REAL: "f4"}[kind]
+    def dtype(self, kind: int) -> np.dtype:
+        return np.dtype({BYTE: "u1", INTEGER: "i2", REAL: "f4"}[kind]).newbyteorder(self.order)
 
     def decode(self, data: bytes | memoryview, kind: int) -> Floats:
         values = np.frombuffer(data, self.dtype(kind), len(data) // kind)
-        # A DEC float is an IEEE one with its halves swapped, times four.
-        return _swap_halves(values) / 4 if kind == REAL and self.processor == DEC else values
+        if kind == REAL and self.processor == DEC:
+            # A DEC float is an IEEE one with its halves swapped, times four.
+            return _swap_halves(values) / 4
+        return values
 
     def encode(self, values: ArrayLike, kind: int) -> bytes:
         array = np.ravel(values).astype(self.dtype(kind))
-        return (_swap_halves(array * 4) if kind == REAL and self.processor == DEC else array).tobytes()
+        if kind == REAL and self.processor == DEC:
+            array = _swap_halves(array * 4)
+        return array.tobytes()
 
 
 def _swap_halves(values: Floats) -> Floats:
@@ -67,7 +98,8 @@ class Record(NamedTuple):
 
     @property
     def shape(self) -> bytes:
-        return self.body[2 : 2 + sum(self.body[1:2])]
+        dimensions = _byte_at(self.body, 1)
+        return self.body[2 : 2 + dimensions]
 
     @property
     def data(self) -> bytes:
@@ -76,15 +108,19 @@ class Record(NamedTuple):
     @property
     def size(self) -> int:
         """How long `body` should be, by its own account."""
-        return self._description_at + 1 + self.description_length
-
-    @property
-    def description_length(self) -> int:
-        return sum(self.body[self._description_at : self._description_at + 1])
+        description_length = _byte_at(self.body, self._description_at)
+        return self._description_at + 1 + description_length
 
     @property
     def _description_at(self) -> int:
-        return 0 if self.group < 0 else 2 + len(self.shape) + abs(self.kind) * math.prod(self.shape)
+        if self.group < 0:
+            return 0
+        return 2 + len(self.shape) + abs(self.kind) * math.prod(self.shape)
+
+
+def _byte_at(data: bytes, position: int) -> int:
+    """0 past the end, where a damaged file may point."""
+    return int.from_bytes(data[position : position + 1])
 
 
 @dataclass
@@ -102,12 +138,12 @@ class Head:
     def key(self, record: Record) -> str:
         return f"{self.groups.get(record.group, '')}:{decode_text(record.name).upper()}"
 
-    def word(self, number: int) -> int:
-        """A 16-bit word of the header, numbered from 1 as in the C3D manual."""
-        return int.from_bytes(self.header[2 * number - 2 : 2 * number], self.coding.order)
+    def word(self, word: Word) -> int:
+        return int.from_bytes(self.header[word.offset : word.offset + 2], self.coding.order)
 
-    def reals(self, word: int, count: int = 1) -> list[float]:
-        return list(self.coding.decode(self.header[2 * word - 2 :][: 4 * count], REAL).tolist())
+    def reals(self, first: Word, count: int = 1) -> list[float]:
+        data = self.header[first.offset : first.offset + REAL * count]
+        return list(self.coding.decode(data, REAL).tolist())
 
     def numbers(self, key: str) -> list[float]:
         """A parameter's values, with those of its continuations (SCALE2, ...). Empty if it is absent."""
@@ -117,13 +153,18 @@ class Head:
     def count(self, key: str) -> int | None:
         """A count, which as a 16-bit integer is unsigned."""
         values = self.numbers(key)
-        return int(values[0] + 2**16 * (values[0] < 0)) if values and -(2**15) <= values[0] < 2**32 else None
+        if not values or not -(2**15) <= values[0] < 2**32:
+            return None
+        if values[0] < 0:
+            return int(values[0] + 2**16)
+        return int(values[0])
 
     def texts(self, key: str) -> list[str]:
         texts = []
         for part in self.parts(key):
             if part.kind == TEXT and len(part.shape) < 3:
-                data, (width, rows, *_) = part.data, (*part.shape, 1, 1)
+                data = part.data
+                width, rows = padded(part.shape, 2, 1)
                 texts += [decode_text(data[k * width : (k + 1) * width]) for k in range(rows)]
         return texts
 
@@ -137,8 +178,18 @@ class Head:
         return not all(map(_is_utf_8, labels))
 
     def parts(self, key: str) -> list[Record]:
-        keys = takewhile(self.parameters.__contains__, (f"{key}{k if k > 1 else ''}" for k in count(1)))
-        return [self.parameters[each] for each in keys]
+        """The parameter and its continuations."""
+        parts: list[Record] = []
+        while part := self.parameters.get(part_key(key, len(parts))):
+            parts.append(part)
+        return parts
+
+
+def part_key(key: str, position: int) -> str:
+    """The parts of a long list are called LABELS, LABELS2, LABELS3 and so on."""
+    if position == 0:
+        return key
+    return f"{key}{position + 1}"
 
 
 def padded(values: Sequence, length: int, filler: object) -> list:
@@ -147,16 +198,20 @@ def padded(values: Sequence, length: int, filler: object) -> list:
 
 
 def read_head(content: bytes, path: Path) -> Head:
-    at = (sum(content[:1]) - 1) * BLOCK
-    if len(content) < 2 or content[1] != KEY or at < BLOCK:
-        raise FileError(path, "is not a C3D file" if content else "is empty")
+    if not content:
+        raise FileError(path, "is empty")
+    at = (content[0] - 1) * BLOCK
+    if _byte_at(content, 1) != KEY or at < BLOCK:
+        raise FileError(path, "is not a C3D file")
     if len(content) < at + 4:
         raise FileError(path, "is truncated: it ends within its header")
     if content[at + 3] not in (0, INTEL, DEC, MIPS):
         raise FileError(path, f"is damaged: {content[at + 3]} is not a C3D processor type")
     coding = Coding(content[at + 3] or INTEL)
-    frames_at = (Head(content[:BLOCK], coding).word(9) - 1) * BLOCK
-    section = content[at + 4 : frames_at if frames_at > at else at + 255 * BLOCK][:_MAX_PARAMETER_BYTES]
+    end = (Head(content[:BLOCK], coding).word(Word.FRAMES_BLOCK) - 1) * BLOCK
+    if end <= at:
+        end = at + 255 * BLOCK
+    section = content[at + 4 : end][:_MAX_PARAMETER_BYTES]
     return Head(content[:BLOCK], coding, _records(section, coding))
 
 
@@ -182,7 +237,9 @@ def _records(section: bytes, coding: Coding) -> list[Record]:
 def decode_text(data: bytes) -> str:
     """C3D names no encoding. Programs write UTF-8 or Latin-1, whose accents are never valid UTF-8."""
     data = data.partition(b"\0")[0].strip()
-    return data.decode("utf-8" if _is_utf_8(data) else "latin-1")
+    if _is_utf_8(data):
+        return data.decode("utf-8")
+    return data.decode("latin-1")
 
 
 def _is_utf_8(data: bytes) -> bool:

@@ -19,6 +19,7 @@ from mocaviewer.io.c3d.plates import read_plates
 from mocaviewer.io.readers.reading import Reading
 from mocaviewer.io.units import UP_AXES
 from mocaviewer.model import Floats, Signal
+from mocaviewer.model.arrays import thinned
 
 # Vicon stores model outputs as points and lists their labels by kind; each kind has a usual unit.
 _MODEL_UNITS = {"ANGLE": "deg", "FORCE": "N", "MOMENT": "Nmm", "POWER": "W", "SCALAR": "", "REACTION": ""}
@@ -74,7 +75,7 @@ def read(path: Path) -> Reading:
         found.read_plates = partial(read_plates, head)
     if layout.rate:
         found.events = events.as_events(events.own_events(head, layout.rate), layout.rate, layout.first_frame)
-        found.index = events.exported_cuts(head, layout.rate, layout.first_frame, layout.frames)
+        found.index = events.exported_cuts(head, layout)
     elif events.group_events(head):
         found.notes.append("The file states no rate, so its events cannot be placed.")
     return found
@@ -85,8 +86,7 @@ def count_events(path: Path) -> int:
     head, layout = read_layout(path)
     if not layout.rate:
         return 0
-    found = events.as_events(events.own_events(head, layout.rate), layout.rate, layout.first_frame)
-    return sum(0 <= event.sample < layout.frames for event in found)
+    return len(events.events_inside(head, layout))
 
 
 def marker_columns(head: Head, layout: Layout) -> list[int]:
@@ -114,7 +114,7 @@ def _movie_delays(head: Head) -> list[tuple[str, float]]:
 
 def _spans_a_room_in_millimetres(positions: Floats) -> bool:
     """Small values may be metres, and then the person has to be asked."""
-    return bool((np.abs(positions[:: len(positions) // 100 + 1]) > 100).any())
+    return bool((np.abs(thinned(positions, 100)) > 100).any())
 
 
 def _analog_channels(head: Head, layout: Layout, analogs: Floats) -> list[Signal]:

@@ -47,7 +47,9 @@ def write_c3d(rec: Recording, path: Path, note: Callable[[str], object] = warnin
         source = None
     try:
         check_count(len(distinct_events(rec)), len(rec.index.cuts))
-        copy = copy_of(rec, source) if source else None
+        copy = None
+        if source:
+            copy = copy_of(rec, source)
         content = copy or new_file(rec)
         head = encode(content.head, content.frames_block)
     except TooLarge as error:
@@ -68,9 +70,11 @@ def write_c3d(rec: Recording, path: Path, note: Callable[[str], object] = warnin
         note(_NOT_A_COPY)
     if (content.head.count("EVENT:USED") or 0) > MAX_ENTRIES:
         note(_MANY_EVENTS)
+    setup = replace(rec.setup, rate=None, units=None)
     # Only +Z is believed of a C3D file whatever it shows.
-    up = None if content.up == "z" else rec.setup.up
-    return replace(rec.setup, rate=None, units=None, up=up)
+    if content.up == "z":
+        return replace(setup, up=None)
+    return setup
 
 
 def _difference(rec: Recording, draft: Path, content: Draft) -> str:
@@ -84,16 +88,17 @@ def _difference(rec: Recording, draft: Path, content: Draft) -> str:
     if (layout.frames, layout.first_frame) != (rec.sample_count, rec.first_frame):
         return "frames"
 
-    cuts = events.exported_cuts(head, layout.rate, layout.first_frame, layout.frames)
+    cuts = events.exported_cuts(head, layout)
     stripped = tuple(label.strip() for label in rec.index.instance_labels)
     if not cuts.same_cuts_and_labels(replace(rec.index, labels=stripped)):
         return "cuts or labels"
-    stored = events.as_events(events.own_events(head, layout.rate), layout.rate, layout.first_frame)
-    inside = {(event.sample, event.label) for event in stored if 0 <= event.sample < layout.frames}
+    inside = {(event.sample, event.label) for event in events.events_inside(head, layout)}
     if inside != {(event.sample, event.label.strip()) for event in rec.events}:
         return "events"
 
-    step = layout.scale * MILLIMETRES[content.unit] if layout.kind == INTEGER else 0
+    step = 0.0
+    if layout.kind == INTEGER:
+        step = layout.scale * MILLIMETRES[content.unit]
     for rows, block in frame_blocks(draft, layout):
         points = decode_points(block, head, layout).take(columns, axis=1)
         back, meant = to_z_up(to_millimetres(points, content.unit), content.up), rec.positions[rows]

@@ -43,7 +43,9 @@ def read_elements(file: BinaryIO) -> Iterator[Element]:
     """Each variable's name and shape, without reading its values."""
     size = file.seek(0, 2)
     file.seek(0)
-    order = "<" if is_little_endian(file.read(HEADER_BYTES)) else ">"
+    order = ">"
+    if is_little_endian(file.read(HEADER_BYTES)):
+        order = "<"
     start = HEADER_BYTES
     while start < size:
         file.seek(start)
@@ -56,9 +58,12 @@ def read_elements(file: BinaryIO) -> Iterator[Element]:
             opening = zlib.decompressobj().decompress(opening, _ENOUGH_FOR_A_NAME)[8:]
         parts = _parts(opening, order)
         (flags,) = struct.unpack_from(f"{order}I", next(parts))
-        is_object = flags & 0xFF == _OBJECT
-        shape = () if is_object else tuple(np.frombuffer(next(parts), f"{order}i4").tolist())
-        is_real = flags & 0xFF in _NUMBER_CLASSES and not flags & _COMPLEX_FLAG
+        matlab_class = flags & 0xFF
+        is_object = matlab_class == _OBJECT
+        is_real = matlab_class in _NUMBER_CLASSES and not flags & _COMPLEX_FLAG
+        shape: tuple[int, ...] = ()
+        if not is_object:
+            shape = tuple(np.frombuffer(next(parts), f"{order}i4").tolist())
         yield Element(next(parts).decode("latin-1"), shape, is_real, is_object, start, stop)
         start = stop
 

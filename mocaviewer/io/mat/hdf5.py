@@ -60,7 +60,7 @@ def _value(item: Any) -> np.ndarray:
         return np.empty(0)
     stored = item[()].T
     if item.attrs.get(_CLASS) == b"char":
-        encoding = f"utf-{8 * stored.itemsize}" + ("-le" if stored.itemsize > 1 else "")
+        encoding = {1: "utf-8", 2: "utf-16-le", 4: "utf-32-le"}[stored.itemsize]
         return np.array([row.tobytes().decode(encoding) for row in stored])
     if stored.dtype == object:
         for place, reference in np.ndenumerate(stored):

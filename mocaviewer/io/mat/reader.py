@@ -33,7 +33,9 @@ def read_mat(path: Path, setup: Setup) -> Recording:
         repair = index_array.nearest_valid(index, labels, bare.sample_count)
         raise index_array.InvalidIndex(path, faults, bare, repair)
     cuts = tuple((index.astype(np.int64) - 1).tolist())
-    return bare.with_tier(CutTier(cuts=cuts, labels=labels if any(labels) else ()))
+    if not any(labels):
+        labels = ()
+    return bare.with_tier(CutTier(cuts=cuts, labels=labels))
 
 
 def read_markers(path: Path, setup: Setup, listed: dict[str, Element], variables: Variables) -> Recording:
@@ -54,7 +56,8 @@ def read_markers(path: Path, setup: Setup, listed: dict[str, Element], variables
     found = Reading(_interleaved(read_variables(path, names, listed), names), markers, rate, units)
     found.first_frame = stated_first_frame(variables) or 0
     found.movie_delays = _movie_delays(variables)
-    if (up := "".join(texts(variables.get("up_axis", ()))).lower()) in UP_AXES:
+    up = "".join(texts(variables.get("up_axis", ()))).lower()
+    if up in UP_AXES:
         found.up, found.up_is_fixed = up, True
     return to_recording(found, path, setup)
 
@@ -123,7 +126,9 @@ def stated_rate(variables: Variables, markers: list[str], path: Path) -> float |
         raise FileError(path, "`rate` must be one positive number of samples per second")
     if len(rate):
         return float(rate[0])
-    return moca.RATE if moca.markers_among(markers) else None
+    if moca.markers_among(markers):
+        return moca.RATE
+    return None
 
 
 def stated_first_frame(variables: Variables) -> int | None:
@@ -149,7 +154,9 @@ def _interleaved(variables: Variables, names: list[str]) -> Floats:
     """
     tracks = [variables[name] for name in names]
     kind = np.result_type(*{track.dtype for track in tracks})
-    rows = np.empty((len(tracks[0]), 3 * len(tracks)), kind if kind.kind == "f" else np.float64)
+    if kind.kind != "f":
+        kind = np.dtype(np.float64)
+    rows = np.empty((len(tracks[0]), 3 * len(tracks)), kind)
     for start in range(0, len(rows), _BLOCK):
         block = np.concatenate([track[start : start + _BLOCK].T for track in tracks], dtype=rows.dtype)
         rows[start : start + _BLOCK] = block.T

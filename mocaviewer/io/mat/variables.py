@@ -14,7 +14,7 @@ from scipy.io.matlab import MatlabOpaque, matfile_version
 
 from mocaviewer.errors import FileError
 from mocaviewer.io.mat.elements import HEADER_BYTES, Element, read_elements
-from mocaviewer.io.readers.reading import MAX_MARKER_SAMPLES
+from mocaviewer.io.readers.reading import MAX_VALUES
 from mocaviewer.model import Floats
 
 Variables = dict[str, Any]
@@ -48,8 +48,8 @@ def read_variables(path: Path, names: Collection[str], listed: dict[str, Element
     listed = listed or list_variables(path)
     wanted = [name for name in names if name in listed]
     for name in wanted:
-        if math.prod(listed[name].shape) > 3 * MAX_MARKER_SAMPLES:
-            raise FileError(path, f"`{name}` has over {3 * MAX_MARKER_SAMPLES:,} values, which is the limit")
+        if math.prod(listed[name].shape) > MAX_VALUES:
+            raise FileError(path, f"`{name}` has over {MAX_VALUES:,} values, which is the limit")
     version = version_of(path)
     with _reading(path):
         if version == VERSION_7_3:
@@ -135,7 +135,9 @@ def _text(value: Any) -> str:
         return " ".join(map(_text, value.ravel()))
     if isinstance(value, float | np.floating):
         # NaN also stands for MATLAB's <missing> and <undefined>.
-        return "" if np.isnan(value) else f"{value:.15g}"
+        if np.isnan(value):
+            return ""
+        return f"{value:.15g}"
     return str(value)
 
 

@@ -99,7 +99,9 @@ def _changed_variables(rec: Recording, old: Variables, path: Path) -> Variables:
     labels = list(rec.index.instance_labels)
     if ("labels" in old or any(labels)) and list(reader.labels_in(old, path)) != labels:
         changes["labels"] = cell(labels)
-    implied = [moca.RATE] if moca.markers_among(rec.marker_names) else []
+    implied = []
+    if moca.markers_among(rec.marker_names):
+        implied = [moca.RATE]
     if np.ravel(old.get("rate", implied)).tolist() != [rec.rate]:
         changes["rate"] = np.array([[rec.rate]], dtype=np.float64)
     if (reader.stated_first_frame(old) or 0) != rec.first_frame:

@@ -30,15 +30,13 @@ def read(path: Path) -> Reading:
     width = sum(map(len, channels))
     check_size(path, len(sheet) - len(head), len(joints))
     (motion,) = read_body(sheet, len(head), [range(width)], width=width).numbers
-    if len(short := np.flatnonzero(np.isnan(motion[:, -1]))):
+    short = np.flatnonzero(np.isnan(motion[:, -1]))
+    if len(short):
         raise FileError(path, f"frame {short[0] + 1} has fewer than the {width} values that the joints need")
 
     # An end site with no length would sit on its joint.
-    tips = [
-        (p, offset)
-        for p, offset in zip(tree["end_sites_parents"], tree["end_sites"], strict=True)
-        if offset.any()
-    ]
+    end_sites = zip(tree["end_sites_parents"], tree["end_sites"], strict=True)
+    tips = [(parent, offset) for parent, offset in end_sites if offset.any()]
     names = distinct([*joints, *(f"{joints[parent]}_end" for parent, _ in tips)])
     parents = [*tree["parents"], *(parent for parent, _ in tips)]
     offsets = np.array([*tree["offsets"], *(offset for _, offset in tips)])
@@ -91,8 +89,10 @@ def _hierarchy(head: list[list[str]], path: Path) -> tuple[list[str], list[list[
             turns = [word for word in channels[-1] if word.endswith("rotation")]
             unused = [f"{axis}rotation" for axis in "XYZ" if f"{axis}rotation" not in turns]
             bare.append(" ".join(["CHANNELS 3", *turns, *unused]))
-        elif keyword in ("OFFSET", "END", "}"):
-            bare.append("End Site" if keyword == "END" else " ".join([keyword, *rest]).replace(",", "."))
+        elif keyword == "END":
+            bare.append("End Site")
+        elif keyword in ("OFFSET", "}"):
+            bare.append(" ".join([keyword, *rest]).replace(",", "."))
     try:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             copy, tree = Path(folder, "hierarchy.bvh"), BVH()
@@ -140,5 +140,9 @@ def _rate(frame_time: str) -> float | None:
     seconds = text.parse_number(frame_time)
     if not seconds or seconds < 1e-9:
         return None
-    whole, decimals = max(round(1 / seconds), 1), len(frame_time.partition(".")[2])
-    return float(whole) if abs(1 / whole - seconds) < min(10.0**-decimals, seconds / 50) else 1 / seconds
+    whole = max(round(1 / seconds), 1)
+    decimals = len(frame_time.partition(".")[2])
+    rounding = min(10.0**-decimals, seconds / 50)
+    if abs(1 / whole - seconds) < rounding:
+        return float(whole)
+    return 1 / seconds

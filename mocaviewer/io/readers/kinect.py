@@ -13,6 +13,7 @@ from mocaviewer.io.tables.sheet import MAX_TEXT_BYTES, Sheet
 from mocaviewer.model import Floats
 
 RATE = 30.0
+_MOST_PEOPLE = 100
 JOINTS = (
     *("SpineBase", "SpineMid", "Neck", "Head"),
     *(f"{joint}{side}" for side in ("Left", "Right") for joint in ("Shoulder", "Elbow", "Wrist", "Hand")),
@@ -92,14 +93,16 @@ def _slots(frames: list[Bodies]) -> dict[str, int]:
     """A person who is lost and found gets a new id, so an id takes over a slot whose owner never returns."""
     last_seen = {body: k for k, frame in enumerate(frames) for body in frame}
     slots: dict[str, int] = {}
-    busy_until: list[int] = []
+    busy_until: dict[int, int] = {}
     for k, frame in enumerate(frames):
         for body in frame:
-            if body not in slots:
-                slot = slots[body] = next((s for s, end in enumerate(busy_until) if end < k), len(busy_until))
-                busy_until[slot : slot + 1] = [last_seen[body]]
-                if slot >= 100:
-                    raise ValueError("over 100 people at once")
+            if body in slots:
+                continue
+            free = (slot for slot, end in busy_until.items() if end < k)
+            slots[body] = next(free, len(busy_until))
+            busy_until[slots[body]] = last_seen[body]
+            if len(busy_until) > _MOST_PEOPLE:
+                raise ValueError(f"over {_MOST_PEOPLE} people at once")
     return slots
 
 
@@ -113,6 +116,7 @@ def _reading(positions: Floats, path: Path) -> Reading:
     count = people.shape[1]
     if not count:
         raise FileError(path, "holds no markers: nobody was tracked in any frame")
-    prefixes = [f"person{k + 1}:" for k in range(count)] if count > 1 else [""]
-    names = [prefix + joint for prefix in prefixes for joint in JOINTS]
+    names = list(JOINTS)
+    if count > 1:
+        names = [f"person{k + 1}:{joint}" for k in range(count) for joint in JOINTS]
     return Reading(blank_zeros(people.reshape(len(people), -1, 3)), names, RATE, "m", "y", up_is_fixed=True)

@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
@@ -67,7 +67,9 @@ def _read_sleap(file: h5py.File, path: Path) -> Poses:
     nodes, individuals = _texts(file["node_names"]), _texts(file.get("track_names", []))
     tracks = file["tracks"]
     # SLEAP stores (tracks, 2, nodes, frames), for MATLAB's sake, unless it was told not to transpose.
-    order = (3, 0, 2, 1) if tracks.shape[1:3] == (2, len(nodes)) else (0, 3, 1, 2)
+    order = (0, 3, 1, 2)
+    if tracks.shape[1:3] == (2, len(nodes)):
+        order = (3, 0, 2, 1)
     frames, track_count, node_count, axes = (tracks.shape[axis] for axis in order)
     if (node_count, axes) != (len(nodes), 2):
         raise FileError(path, f"its tracks have the shape {tracks.shape}, which does not fit its nodes")
@@ -91,7 +93,7 @@ def _data_frame(file: h5py.File, path: Path) -> h5py.Group:
 def _read_deeplabcut(frame: h5py.Group, path: Path) -> Poses:
     labels = _labels(frame)
     names, coordinates, likelihoods = pose_columns(labels, path)
-    rows = len(frame["table"] if "table" in frame else frame["block0_values"])
+    rows = len(frame.get("table") or frame["block0_values"])
     check_size(path, rows, len(labels) / 3)
     frames = _frame_numbers(frame, slice(None))
     if frames.dtype.kind not in "iu":
@@ -100,7 +102,9 @@ def _read_deeplabcut(frame: h5py.Group, path: Path) -> Poses:
         blocks = [frame["table"].fields(block)[()] for block in _unpickled(frame.attrs["values_cols"])]
     else:
         blocks = [frame[f"block{k}_values"][()] for k in range(frame.attrs["nblocks"])]
-    values = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+    values = blocks[0]
+    if len(blocks) > 1:
+        values = np.hstack(blocks)
     points = values.take(coordinates, axis=1).astype(float, copy=False)
     return Poses.of(path, names, frames.astype(float), points, values[:, likelihoods])
 
@@ -127,8 +131,15 @@ def _labels(frame: h5py.Group) -> list[tuple[str, str, str]]:
                 names = _texts(frame[f"{items}_level{level}"])
                 levels.append([names[code] for code in frame[f"{items}_label{level}"][()]])
             columns += zip(*levels, strict=True)
-    # The levels are scorer, individual (if there are several animals), body part and coordinate.
-    return [(str(each[1]) if len(each) == 4 else "", str(each[-2]), str(each[-1])) for each in columns]
+    return list(map(_label, columns))
+
+
+def _label(levels: Sequence[Any]) -> tuple[str, str, str]:
+    """The levels are scorer, individual (if there are several animals), body part and coordinate."""
+    individual = ""
+    if len(levels) == 4:
+        individual = str(levels[1])
+    return individual, str(levels[-2]), str(levels[-1])
 
 
 def _texts(names: Any) -> list[str]:

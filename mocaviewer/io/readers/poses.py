@@ -13,6 +13,7 @@ from mocaviewer.io.listing import per_folder
 from mocaviewer.io.readers import timing
 from mocaviewer.io.readers.reading import Reading, distinct
 from mocaviewer.model import Floats, Ints, Signal
+from mocaviewer.model.names import SEPARATOR, longest_stem
 from mocaviewer.video.suffixes import videos_among
 
 LEAST_LIKELIHOOD = 0.6
@@ -59,7 +60,8 @@ class Poses:
             frames, points = frames[order], points[order]
             if likelihoods is not None:
                 likelihoods = likelihoods[order]
-            if len(again := frames[1:][np.diff(frames) == 0]):
+            again = frames[1:][np.diff(frames) == 0]
+            if len(again):
                 raise FileError(path, f"lists frame {again[0]:.0f} twice")
         return cls(names, frames.astype(np.int64), points, notes, likelihoods)
 
@@ -96,7 +98,9 @@ def pose_columns(labels: Sequence[Sequence[str]], path: Path) -> tuple[list[str]
     if not points:
         raise FileError(path, "names no x and y columns")
 
-    axes = "xyz" if any("z" in columns for _, _, columns in points) else "xy"
+    axes = "xy"
+    if any("z" in columns for _, _, columns in points):
+        axes = "xyz"
     for _, part, columns in points:
         if missing := [axis for axis in axes if axis not in columns]:
             raise FileError(path, f'has no {missing[0]} column for "{part}"')
@@ -107,7 +111,9 @@ def pose_columns(labels: Sequence[Sequence[str]], path: Path) -> tuple[list[str]
         names = [part for _, part, _ in points]
     coordinates = [columns[axis] for _, _, columns in points for axis in axes]
     likelihoods = [columns["likelihood"] for _, _, columns in points if "likelihood" in columns]
-    return distinct(names), coordinates, likelihoods if len(likelihoods) == len(points) else []
+    if len(likelihoods) < len(points):
+        likelihoods = []
+    return distinct(names), coordinates, likelihoods
 
 
 def tracked_video(path: Path) -> Path | None:
@@ -116,8 +122,10 @@ def tracked_video(path: Path) -> Path | None:
     name = path.stem.lower()
     if sleap := _SLEAP_NAME.fullmatch(name):
         name = sleap[1]
-    ends = [match.start() for match in re.finditer(r"[\s_\-.]|dlc|deepcut|$", name)]
-    return next((videos[name[:end]] for end in reversed(ends) if name[:end] in videos), None)
+    stem = longest_stem(name, videos, f"{SEPARATOR}|dlc|deepcut")
+    if stem is None:
+        return None
+    return videos[stem]
 
 
 @per_folder

@@ -26,6 +26,7 @@ from mocaviewer.model import (
 )
 
 MAX_MARKER_SAMPLES = 100_000_000
+MAX_VALUES = 3 * MAX_MARKER_SAMPLES
 MAX_MARKERS = 10_000
 MAX_RATE = 1e6
 _LARGEST_COORDINATE = 1e15
@@ -110,7 +111,10 @@ def distinct(names: Iterable[str]) -> list[str]:
         seen[name] += 1
         while seen[name] > 1 and f"{name}_{seen[name]}" in taken:
             seen[name] += 1
-        result.append(name if seen[name] == 1 else f"{name}_{seen[name]}")
+        if seen[name] == 1:
+            result.append(name)
+        else:
+            result.append(f"{name}_{seen[name]}")
         taken.add(result[-1])
     return result
 
@@ -132,25 +136,16 @@ def to_recording(found: Reading, path: Path, setup: Setup) -> Recording:
     if markers and not found.channels and np.isnan(positions[:, :markers, 0]).all():
         raise FileError(path, "holds no marker positions: every sample of every marker is missing")
 
-    own_rate = found.rate if found.rate and 1 / MAX_RATE <= found.rate <= MAX_RATE else None
-    rate, units = setup.rate or own_rate, setup.units or unit_of(found.units or "")
-    if not found.names:
-        units = "mm"  # Channels have units of their own.
-    if rate is None or units is None:
-        raise NeedsSettings(path, tuple(n for n, v in (("rate", rate), ("units", units)) if v is None))
+    if found.rate is not None and not 1 / MAX_RATE <= found.rate <= MAX_RATE:
+        found.rate = None
+    rate, units = _rate_and_units(found, path, setup)
     if unit_of(units) != "mm":
         for rows in blocks(positions):
             positions[rows] = to_millimetres(positions[rows], units)
-    up = axis_of(setup.up or found.up)
-    if not setup.up and not found.up_is_fixed:
-        up = upright_axis(positions, found.names, found.up, found.other_ups)
-        if up not in (found.up, "z"):
-            taken = f"The person stands along {up.upper()}, so {up.upper()} was taken as vertical"
-            notes.append(f"{taken}; --up z keeps the file's axes.")
+    up = _up_axis(found, setup, notes)
     if up != "z":
         for rows in blocks(positions):
             positions[rows] = to_z_up(positions[rows], up)
-
     found.units, found.up = units, up
 
     if found.announced_samples and samples < found.announced_samples:
@@ -162,13 +157,7 @@ def to_recording(found: Reading, path: Path, setup: Setup) -> Recording:
     if any("\ufffd" in name for name in found.names):
         notes.append("Some marker names are not UTF-8; the letters that could not be read show as \ufffd.")
 
-    # A corrected rate applies to the other signals too, or they would drift from the markers.
-    channels = []
-    for each in found.channels:
-        if own_rate:
-            channels.append(replace(each, rate=each.rate * (rate / own_rate)))
-        else:
-            channels.append(replace(each, rate=rate * (len(each.values) / samples)))
+    channels = _channels_at(rate, found)
     computed = enumerate(found.names[markers:], markers)
     channels += [Signal(name, positions[:, k], rate, "mm", "model") for k, name in computed]
     names = distinct([*found.names[:markers], *(channel.name for channel in channels)])
@@ -194,6 +183,36 @@ def to_recording(found: Reading, path: Path, setup: Setup) -> Recording:
         movie_delays=tuple(found.movie_delays),
         force_plates=tuple(plates),
     )
+
+
+def _rate_and_units(found: Reading, path: Path, setup: Setup) -> tuple[float, str]:
+    rate = setup.rate or found.rate
+    units = setup.units or unit_of(found.units or "")
+    if not found.names:
+        units = "mm"  # Channels have units of their own.
+    if rate is None or units is None:
+        settings = {"rate": rate, "units": units}
+        raise NeedsSettings(path, tuple(name for name, value in settings.items() if value is None))
+    return rate, units
+
+
+def _up_axis(found: Reading, setup: Setup, notes: list[str]) -> str:
+    """The positions are in millimetres by now, and still on the file's axes."""
+    if setup.up or found.up_is_fixed:
+        return axis_of(setup.up or found.up)
+    up = upright_axis(found.positions, found.names, found.up, found.other_ups)
+    if up not in (found.up, "z"):
+        taken = f"The person stands along {up.upper()}, so {up.upper()} was taken as vertical"
+        notes.append(f"{taken}; --up z keeps the file's axes.")
+    return up
+
+
+def _channels_at(rate: float, found: Reading) -> list[Signal]:
+    """A corrected rate applies to the other signals too, or they would drift from the markers."""
+    if found.rate:
+        return [replace(each, rate=each.rate * (rate / found.rate)) for each in found.channels]
+    samples = len(found.positions)
+    return [replace(each, rate=rate * (len(each.values) / samples)) for each in found.channels]
 
 
 def _blank_unusable(positions: Floats) -> None:

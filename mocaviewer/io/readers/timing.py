@@ -10,6 +10,7 @@ from mocaviewer.errors import FileError
 from mocaviewer.io.readers.reading import Reading, TimedRows, check_size
 from mocaviewer.io.readers.zeros import blank_jumps_to_origin
 from mocaviewer.model import Floats, Signal
+from mocaviewer.model.arrays import thinned
 
 PER_SECOND = {"s": 1.0, "ms": 1e3, "µs": 1e6, "ns": 1e9}
 _UNIT_NAMES = {"ms": "milliseconds", "µs": "microseconds", "ns": "nanoseconds"}
@@ -71,7 +72,9 @@ def place_rows(
         unit = _checked_unit(found, times, time_unit, path)
 
     if times is not None and unit is not None:
-        seconds = times if unit == "s" else times / PER_SECOND[unit]
+        seconds = times
+        if unit != "s":
+            seconds = times / PER_SECOND[unit]
         samples = _place_by_times(found, seconds, steps, path)
         found.timed_rows = TimedRows(time_title, seconds, steps, samples)
         # Finer stamps come from a device's own clock, which did not start with the capture.
@@ -108,7 +111,9 @@ def _frame_steps(found: Reading, frames: Floats, path: Path, counts_from: int) -
     _require_numbers(frames, path, "frame number")
     steps = np.diff(frames)
     _refuse_steps(frames, steps < 1e-9, path, "frame number")
-    stride = steps.min() if len(steps) else 1
+    stride = 1.0
+    if len(steps):
+        stride = steps.min()
     found.first_frame = max(round((frames[0] - counts_from) / stride), 0)
     if len(steps) and steps.max() == stride:
         return np.broadcast_to(1.0, len(steps))
@@ -127,8 +132,8 @@ def _checked_unit(found: Reading, times: Floats, unit: str | None, path: Path) -
     if unit is None:
         if not intervals.all():
             intervals = intervals[intervals > 0]
-        some = intervals[:: len(intervals) // _BLOCK_ROWS + 1]
-        unit = _unit_of_times(float(times[0]), _middle(some), found.rate)
+        usual = _middle(thinned(intervals, _BLOCK_ROWS))
+        unit = _unit_of_times(float(times[0]), usual, found.rate)
         if unit in _UNIT_NAMES and not found.rate:
             found.notes.append(f"The times have no unit; by their size they are {_UNIT_NAMES[unit]}.")
     return unit
@@ -315,7 +320,7 @@ def _resample(found: Reading, seconds: Floats, path: Path) -> None:
     usual = _middle(intervals[~repeated])
     stated = found.rate
     if not stated or not 0.8 < stated * usual < 1.25:
-        found.rate = float(round(1 / usual)) if usual < 0.2 else float(f"{1 / usual:.2g}")
+        found.rate = _round_rate(1 / usual)
         if stated:
             _report_contradiction(found, stated)
     assert found.rate
@@ -348,6 +353,13 @@ def _resample(found: Reading, seconds: Floats, path: Path) -> None:
     found.notes.append(
         f"The times are uneven, so the {len(elapsed)} rows were resampled to {found.rate:g} Hz."
     )
+
+
+def _round_rate(rate: float) -> float:
+    """A whole number, or two digits for a slow logger."""
+    if rate > 5:
+        return float(round(rate))
+    return float(f"{rate:.2g}")
 
 
 def _move_rows(found: Reading, move: Callable[[Floats], Floats]) -> None:

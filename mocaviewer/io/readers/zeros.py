@@ -3,6 +3,7 @@
 import numpy as np
 
 from mocaviewer.model import Floats, Ints
+from mocaviewer.model.arrays import thinned
 
 # This near to the origin, as a share of the markers' usual distance from it, is no jump.
 _NEAR = 0.01
@@ -16,9 +17,11 @@ def blank_jumps_to_origin(positions: Floats) -> None:
     suspects = np.flatnonzero((positions[..., 0] == 0).any(axis=0))
     if not len(suspects):
         return
-    distances = np.linalg.norm(positions[:: len(positions) // 200 + 1], axis=2)
+    distances = np.linalg.norm(thinned(positions, 200), axis=2)
     distances = distances[distances > 0]
-    near = _NEAR * float(np.median(distances)) if len(distances) else 0.0
+    near = 0.0
+    if len(distances):
+        near = _NEAR * float(np.median(distances))
     for marker in suspects:
         track = positions[:, marker]
         at_origin = (track == 0).all(axis=1)

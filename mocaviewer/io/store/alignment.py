@@ -4,6 +4,7 @@ In doubt it is another take. Work that is not applied can still be fetched; work
 would go unnoticed.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -79,10 +80,12 @@ def align(fingerprint: Fingerprint, rec: Recording, *, thorough: bool = True) ->
         if comparison.misfit_when_turned(guess) < _EXACT:
             return replace(guess, turned=True)
     # A `.mat` or a plain table that is cropped has no frame numbers to tell by how much.
-    found = comparison.search() if thorough else None
-    if found and comparison.misfit(found) < _EXACT:
-        return found
-    misfit = comparison.misfit_under_any_name if thorough else comparison.misfit
+    misfit: Callable[[Alignment], float] = comparison.misfit
+    if thorough:
+        found = comparison.search()
+        if found and comparison.misfit(found) < _EXACT:
+            return found
+        misfit = comparison.misfit_under_any_name
     least, closest = min(((misfit(guess), guess) for guess in by_frame_numbers), key=lambda pair: pair[0])
     if least < _CLOSE:
         return replace(closest, reprocessed=True)
@@ -117,7 +120,7 @@ class _Comparison:
         self._pairs: list[tuple[Sketch, Signal]] = []
         for sketch in fingerprint.sketches:
             signal = by_name.get(sketch.name) or by_name.get(_without_subject(sketch.name))
-            if signal and _components(signal) == sketch.components:
+            if signal and signal.components == sketch.components:
                 self._pairs.append((sketch, signal))
 
     def misfit(self, guess: Alignment, fewest: int | None = None) -> float:
@@ -199,10 +202,6 @@ def _middle(misfits: list[float]) -> float:
     if not known:
         return np.inf
     return known[len(known) // 2]
-
-
-def _components(signal: Signal) -> int:
-    return int(np.prod(signal.values.shape[1:]))
 
 
 def _without_subject(name: str) -> str:

@@ -18,8 +18,8 @@ from typing import TYPE_CHECKING
 from mocaviewer.errors import FileError
 from mocaviewer.io.store import kept, layout, locks, sidecar
 from mocaviewer.io.store.following import follow
-from mocaviewer.io.store.revisions import data_of
-from mocaviewer.io.store.sidecar import StoredWork, UnreadableWork, Work
+from mocaviewer.io.store.revisions import annotator_of, data_of
+from mocaviewer.io.store.sidecar import StoredWork, Work
 from mocaviewer.io.store.sources import is_written_by_saving
 from mocaviewer.io.store.work import stored_on
 from mocaviewer.locations import user_folder
@@ -66,7 +66,7 @@ class LeftBehind:
 def left_behind(rec: Recording) -> list[LeftBehind]:
     """The autosaves of this take, by whoever it was loaded as, that no running program owns. Newest first."""
     assert rec.path
-    annotator = rec.revision.annotator if rec.revision else ""
+    annotator = annotator_of(rec)
     saved_time = _last_saved(rec.path, annotator)
     by_sitting: dict[str, LeftBehind] = {}
     for path, stored in sorted(abandoned(rec.path, annotator), key=lambda found: -found[1].time):
@@ -84,10 +84,11 @@ def abandoned(recording: Path, annotator: str) -> Iterator[tuple[Path, StoredWor
     named = autosave_files(recording, annotator)
     elsewhere = (file for file in _spare_root().glob("*/*.json") if owner_of(file)[1] == annotator)
     for file in dict.fromkeys([*named, *elsewhere]):
-        with suppress(UnreadableWork):
-            stored = None if locks.is_held(lock_path(file)) else sidecar.read_work(file, recording)
-            if stored and (file in named or (stored.origin and not Path(stored.origin).exists())):
-                yield file, stored
+        if locks.is_held(lock_path(file)):
+            continue
+        stored = sidecar.readable_work(file, recording)
+        if stored and (file in named or (stored.origin and not Path(stored.origin).exists())):
+            yield file, stored
 
 
 def autosave_files(recording: Path, annotator: str = "") -> list[Path]:
@@ -157,8 +158,10 @@ class Autosave:
         work = self._newest
         if work is self._written:
             return
+        current = None
         try:
-            current = self._write(work) if work else None
+            if work:
+                current = self._write(work)
         except FileError as error:
             self._on_failure(error)
         else:
@@ -193,9 +196,8 @@ class Autosave:
 
 def _last_saved(recording: Path, annotator: str) -> float:
     times = [0.0]
-    with suppress(UnreadableWork):
-        if stored := sidecar.read_work(layout.work_path(recording, annotator), recording):
-            times.append(stored.time)
+    if stored := sidecar.readable_work(layout.work_path(recording, annotator), recording):
+        times.append(stored.time)
     if is_written_by_saving(recording, annotator):
         with suppress(OSError):
             times.append(recording.stat().st_mtime)

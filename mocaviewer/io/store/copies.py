@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from mocaviewer.io.store.revisions import data_of, file_digest, revision_of
 from mocaviewer.io.store.sidecar import Uncropped
 from mocaviewer.io.store.sources import holds_own_index, read_source
 from mocaviewer.io.store.work import replace_work, tie_to_data
-from mocaviewer.model import Annotation, CutTier, Recording, Setup
+from mocaviewer.model import Annotation, Recording, Setup
 
 RECORDING_SUFFIXES = (".mat", ".c3d")
 SUFFIXES = (*RECORDING_SUFFIXES, *cut_files.WRITTEN_SUFFIXES, ".eaf")
@@ -77,11 +77,15 @@ def making_way(path: Path) -> Iterator[None]:
     outputs.check_output(path, overwrite=True, as_recording=True)
     # An export into a new place leaves no folder of ours behind.
     is_taken = path.exists() or layout.own_folder(path).is_dir()
-    with locked(path) if is_taken else nullcontext():
-        shared = sidecar.read_work(layout.work_path(path), path)
+    with ExitStack() as stack:
+        if is_taken:
+            stack.enter_context(locked(path))
+        setup = Setup()
+        if shared := sidecar.read_work(layout.work_path(path), path):
+            setup = shared.setup
         if path.exists():
             kept.keep_replaced(path, path)
-        tie_to_data(path, lambda: read_source(path, shared.setup if shared else Setup()).recording)
+        tie_to_data(path, lambda: read_source(path, setup).recording)
         yield
 
 
@@ -107,10 +111,10 @@ def _store_work(
 ) -> None:
     """With `only_if_needed`, no file is made for work that the new recording holds by itself."""
     annotation = _with_source_events(rec, path)
-    only_index = annotation.with_tier(CutTier()) == Annotation() and not (
-        rec.index.accepted or rec.index.left_out
-    )
-    if only_if_needed and only_index and setup == Setup() and not layout.work_path(path).exists():
+    has_other_tiers = len(annotation.tiers) > 1
+    has_marks = bool(rec.index.accepted or rec.index.left_out)
+    is_needed = has_other_tiers or has_marks or setup != Setup() or layout.work_path(path).exists()
+    if only_if_needed and not is_needed:
         return
     data = replace(rec, path=path, revision=revision_of(path))
     replace_work(path, annotator, (annotation, setup), data, is_theirs=True, uncropped=uncropped)
@@ -126,9 +130,8 @@ def _with_source_events(rec: Recording, target: Path) -> Annotation:
 def _uncropped(rec: Recording, annotator: str) -> Uncropped | None:
     """What is saved of the work that lies outside the recording, if that can still be read."""
     assert rec.path
-    try:
-        stored = sidecar.read_work(layout.work_path(rec.path, annotator), rec.path)
-    except FileError:
+    stored = sidecar.readable_work(layout.work_path(rec.path, annotator), rec.path)
+    followed = follow(stored, data_of(rec))
+    if followed is None:
         return None
-    followed = follow(stored, data_of(rec)) if stored else None
-    return followed.uncropped if followed else None
+    return followed.uncropped

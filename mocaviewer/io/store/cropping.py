@@ -127,10 +127,12 @@ def _marks(tier: CutTier) -> dict[int, _Mark]:
 def _with_marks(tier: CutTier, marks: dict[int, _Mark]) -> CutTier:
     cuts = tuple(sorted(marks))
     labels = tuple(marks[cut].label for cut in cuts[:-1])
+    if not any(labels):
+        labels = ()
     return replace(
         tier,
         cuts=cuts,
-        labels=labels if any(labels) else (),
+        labels=labels,
         accepted=frozenset(cut for cut in cuts if marks[cut].accepted),
         left_out=frozenset(cut for cut in cuts[:-1] if marks[cut].left_out),
     )

@@ -27,7 +27,9 @@ def with_new_events(
     known = known_events(stored, alignment)
     earlier = range(alignment.sample(0), alignment.sample(stored.fingerprint.samples))
     # At another rate, one instant may be rounded to neighbouring samples.
-    slack = 0 if alignment.stretch == 1 else int(alignment.stretch) + 1
+    slack = 0
+    if alignment.stretch != 1:
+        slack = int(alignment.stretch) + 1
 
     new = _lacking_in(known, rec.source_events, slack)
     added = _lacking_in(edited.items, tuple(event for event in new if event.sample not in earlier), slack)

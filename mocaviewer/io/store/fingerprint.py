@@ -78,7 +78,8 @@ class Fingerprint:
             sketch.components > 0 and len(sketch.packed) == 4 * self.probes * sketch.components
             for sketch in self.sketches
         )
-        if not (sizes_fit and self.rate > 0 and 0 <= 2 * self.reach < self.samples >= self.probes >= 0):
+        probes_fit = 0 <= 2 * self.reach < self.samples and 0 <= self.probes <= self.samples
+        if not (sizes_fit and probes_fit and self.rate > 0):
             raise ValueError("the sizes in its fingerprint contradict each other")
 
     @property
@@ -169,9 +170,12 @@ def _of_video(rec: Recording, outline: Fingerprint, with_pictures: bool) -> Fing
     if rec.path is None:
         return outline
     on_disk = file_digest(rec.path)
-    outline = replace(outline, digest=rec.revision.source_digest if rec.revision else on_disk)
+    as_read = on_disk
+    if rec.revision:
+        as_read = rec.revision.source_digest
+    outline = replace(outline, digest=as_read)
     # A video that has been replaced since it was read has other pictures.
-    if not with_pictures or outline.digest != on_disk:
+    if not with_pictures or as_read != on_disk:
         return outline
 
     pictured = replace(outline, probes=min(_PICTURES, rec.sample_count))

@@ -9,6 +9,7 @@ from mocaviewer.io.store.file_events import with_new_events
 from mocaviewer.io.store.revisions import file_digest
 from mocaviewer.io.store.sidecar import StoredWork, Uncropped, Work
 from mocaviewer.model import Annotation, Recording, Setup
+from mocaviewer.wording import counted
 
 
 @dataclass(frozen=True)
@@ -26,18 +27,21 @@ class Followed:
         return self.annotation, self.setup
 
 
-def follow(stored: StoredWork, rec: Recording, *, thorough: bool = True) -> Followed | None:
-    """The work on the samples of `rec`, or None if it was made on another take.
+def follow(stored: StoredWork | None, rec: Recording, *, thorough: bool = True) -> Followed | None:
+    """The work on the samples of `rec`, or None if there is none or it was made on another take.
 
     A file of version 1 does not know its data, so it applies wherever its cuts fit. `thorough` is as in
     `align`.
     """
+    if stored is None:
+        return None
     if stored.fingerprint is None:
         annotation = stored.annotation
         if rec.path and (mapping := version_1.sample_mapping(rec.path)):
             annotation = cropping.moved(annotation, mapping)
-        fits = all(cut < rec.sample_count for cut in annotation.index.cuts[-1:])
-        return Followed(annotation, stored.setup) if fits else None
+        if max(annotation.index.cuts, default=0) >= rec.sample_count:
+            return None
+        return Followed(annotation, stored.setup)
     alignment = align(stored.fingerprint, rec, thorough=thorough)
     if alignment is None:
         return None
@@ -57,7 +61,9 @@ def placed(stored: StoredWork, alignment: Alignment, rec: Recording) -> Followed
     """The work moved as `alignment` says, without asking whether that is right."""
     earlier = stored.fingerprint
     if earlier and earlier.samples == rec.sample_count and not alignment.moves_samples:
-        note = "Its data has been reprocessed since it was annotated." if alignment.reprocessed else ""
+        note = ""
+        if alignment.reprocessed:
+            note = "Its data has been reprocessed since it was annotated."
         return Followed(stored.annotation, stored.setup, stored.uncropped, alignment, note)
 
     whole, start = stored.annotation, 0
@@ -70,10 +76,13 @@ def placed(stored: StoredWork, alignment: Alignment, rec: Recording) -> Followed
     whole = cropping.moved(whole, lambda sample: alignment.sample(sample - start) + new_start)
     inside = cropping.cropped(whole, new_start, rec.sample_count)
     outside = cropping.count_outside(whole, new_start, rec.sample_count)
+    uncropped = None
+    if outside:
+        uncropped = Uncropped(whole, new_start)
     return Followed(
         inside,
         _moved_setup(stored.setup, alignment, rec.rate),
-        Uncropped(whole, new_start) if outside else None,
+        uncropped,
         alignment,
         _note(stored, alignment, rec, outside),
     )
@@ -97,9 +106,11 @@ def _note(stored: StoredWork, alignment: Alignment, rec: Recording, outside: int
     changes = []
     if alignment.stretch != 1:
         changes.append(f"runs at {rec.rate:g} Hz instead of {earlier.rate:g}")
-    if shift := round(alignment.shift):
-        direction = "later" if shift < 0 else "earlier"
-        changes.append(f"starts {abs(shift):,} sample{'s' if abs(shift) > 1 else ''} {direction}")
+    shift = round(alignment.shift)
+    if shift < 0:
+        changes.append(f"starts {counted(-shift, 'sample')} later")
+    elif shift > 0:
+        changes.append(f"starts {counted(shift, 'sample')} earlier")
     if rec.sample_count != earlier.samples:
         changes.append(f"has {rec.sample_count:,} samples instead of {earlier.samples:,}")
     note = f"It now {' and '.join(changes)}. The annotation and the videos' sync have kept to their frames."

@@ -71,10 +71,9 @@ def keep_in_history(file: Path, recording: Path, annotator: str) -> None:
         permissions.follow_folder(copy, folder)
 
 
-def keep_replaced(file: Path, recording: Path, name: str = "") -> None:
-    """Keep the recording, or one of its annotation files, under today's date and its name or `name`."""
-    folder = layout.make_own_folder(with_room_for_copies(recording), layout.REPLACED)
-    _keep(file, folder, name or file.name, recording)
+def keep_replaced(file: Path, recording: Path) -> None:
+    """Keep the recording, or one of its annotation files, under today's date and its name."""
+    _keep(file, layout.make_own_folder(recording, layout.REPLACED), file.name, recording)
 
 
 def copies_of(name: str, folder: Path, recording: Path) -> list[Path]:
@@ -91,7 +90,9 @@ def copies_of(name: str, folder: Path, recording: Path) -> list[Path]:
 def undated(copy: Path) -> str:
     """The name of the file that this is a copy of."""
     dated = _DATED.fullmatch(copy.name)
-    return dated["name"] if dated else copy.name
+    if dated is None:
+        return copy.name
+    return dated["name"]
 
 
 def is_same(file: Path, other: Path) -> bool:
@@ -109,7 +110,10 @@ def _keep(file: Path, folder: Path, name: str, recording: Path) -> Path:
         return earlier[0]
     copy = folder / f"{timestamp()}-{name}"
     drafts.copy(file, copy)
-    _thin([copy, *earlier], ANNOTATION_ROOM_BYTES if name.endswith(".json") else RECORDING_ROOM_BYTES)
+    room = RECORDING_ROOM_BYTES
+    if name.endswith(".json"):
+        room = ANNOTATION_ROOM_BYTES
+    _thin([copy, *earlier], room)
     return copy
 
 

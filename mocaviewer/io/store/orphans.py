@@ -13,6 +13,7 @@ from mocaviewer.io.store.following import Followed, follow
 from mocaviewer.io.store.long_paths import with_room_for_copies
 from mocaviewer.io.store.sidecar import StoredWork, UnreadableWork
 from mocaviewer.model import Recording
+from mocaviewer.model.revision import file_signature
 
 # A folder of thousands of takes, each in a folder of its own, is not looked through on opening one.
 _MOST_NEIGHBOURS = 200
@@ -32,9 +33,8 @@ class Orphan:
 
     def read(self) -> StoredWork | None:
         """None if it is damaged or gone."""
-        with suppress(OSError, UnreadableWork):
-            status = self.path.stat()
-            return _read_once(self.path, self.recording, status.st_mtime_ns, status.st_size)
+        with suppress(UnreadableWork):
+            return _read_once(self.path, self.recording, file_signature(self.path))
         return None
 
     def on(self, data: Recording, *, thorough: bool) -> Followed | None:
@@ -163,5 +163,5 @@ def _gone(owners: list[tuple[str, str]], folder: Path) -> list[tuple[str, str]]:
 
 
 @lru_cache(maxsize=256)
-def _read_once(path: Path, recording: Path, *stamp: int) -> StoredWork | None:
+def _read_once(path: Path, recording: Path, signature: tuple[int, ...]) -> StoredWork | None:
     return sidecar.read_work(path, recording)

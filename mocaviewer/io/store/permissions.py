@@ -42,7 +42,9 @@ def follow_folder(new: Path, folder: Path) -> None:
         with suppress(OSError):
             os.chown(new, -1, around.st_gid)
         mode = stat.S_IMODE(around.st_mode)
-        new.chmod(mode if stat.S_ISDIR(status.st_mode) else mode & _WITHOUT_EXECUTING)
+        if not stat.S_ISDIR(status.st_mode):
+            mode &= _WITHOUT_EXECUTING
+        new.chmod(mode)
 
 
 def take_after(new: Path, old: Path) -> None:

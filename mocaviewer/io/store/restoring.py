@@ -43,7 +43,7 @@ def restore(rec: Recording, version: Version) -> Recording:
         return load(rec.path, annotator=annotator)
 
     if is_orphan(version):
-        adopt(rec, version)
+        _adopt(rec, version)
         rec = open_recording(rec.path, annotator=annotator, **reading_of(rec.setup)).recording
     restored = with_version(rec, version)
     if not is_orphan(version) or restored.work != rec.work:
@@ -67,7 +67,7 @@ def is_orphan(version: Version) -> bool:
     return version.kind == "renamed" and not version.recording.exists()
 
 
-def adopt(rec: Recording, version: Version) -> None:
+def _adopt(rec: Recording, version: Version) -> None:
     """Take over all that was stored for the recording that `version` was saved for."""
     assert rec.path
     with locked(rec.path):

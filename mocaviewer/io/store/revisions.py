@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mocaviewer.io.store import drafts, layout
 from mocaviewer.model import Recording, Revision
+from mocaviewer.model.revision import file_signature
 
 _DIGESTED_BYTES = 2**14
 
@@ -17,16 +18,7 @@ def revision_of(recording: Path, annotator: str = "") -> Revision:
     with suppress(OSError):
         content = drafts.patiently(layout.work_path(recording, annotator).read_bytes)
         work_digest = hashlib.sha256(content).digest()
-    return Revision(annotator, stamp_of(recording), file_digest(recording), work_digest)
-
-
-def stamp_of(path: Path) -> tuple[int, ...]:
-    """Changes whenever the file is written. Empty if there is none."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    return Revision(annotator, file_signature(recording), file_digest(recording), work_digest)
 
 
 def file_digest(path: Path) -> str:
@@ -43,13 +35,22 @@ def file_digest(path: Path) -> str:
     return digest.hexdigest()[:32]
 
 
+def annotator_of(rec: Recording) -> str:
+    """The person that a recording was loaded as; "" for the shared annotation."""
+    if rec.revision is None:
+        return ""
+    return rec.revision.annotator
+
+
 def data_of(rec: Recording) -> Recording:
     """The data that the samples of `rec`'s annotation refer to.
 
     That is its source as it was read, also where a script has since filled or moved the markers. Only a
     script that has cropped or resampled them has made other data.
     """
-    source = rec.revision.source if rec.revision else None
-    if source is None or (source.sample_count, source.first_frame) != (rec.sample_count, rec.first_frame):
+    if rec.revision is None or rec.revision.source is None:
+        return rec
+    source = rec.revision.source
+    if (source.sample_count, source.first_frame) != (rec.sample_count, rec.first_frame):
         return rec
     return replace(source, revision=rec.revision)

@@ -1,7 +1,7 @@
 """Save a recording's work in place."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 from mocaviewer.errors import FileError, InputError
@@ -13,9 +13,10 @@ from mocaviewer.io.store.copies import save_copy
 from mocaviewer.io.store.fingerprint import fingerprint_of
 from mocaviewer.io.store.following import follow
 from mocaviewer.io.store.locks import locked
-from mocaviewer.io.store.revisions import data_of, file_digest, revision_of
+from mocaviewer.io.store.revisions import annotator_of, data_of, file_digest, revision_of
 from mocaviewer.io.store.sidecar import StoredWork
 from mocaviewer.io.store.sources import (
+    choices_beyond,
     holds_markers_of,
     is_written_by_saving,
     read_source,
@@ -56,7 +57,7 @@ def save(
     if rec.path is None:
         raise InputError("this recording has no file yet; give a path to save it to")
     if annotator is None:
-        annotator = rec.revision.annotator if rec.revision else ""
+        annotator = annotator_of(rec)
 
     known = _own_revisions.get((rec.path, annotator), [])
     if rec.revision is None or rec.revision.annotator != annotator:
@@ -65,8 +66,9 @@ def save(
             known = []
     elif rec.revision not in known:
         known = [rec.revision]
+    seen = next(reversed(known), None)
     try:
-        saved = save_in_place(rec, annotator, known[-1] if known else None, overwrite=overwrite)
+        saved = save_in_place(rec, annotator, seen, overwrite=overwrite)
     except Conflict as error:
         advice = "load it again, or save with overwrite=True"
         raise Conflict(rec.path, f"was changed since it was loaded; {advice}") from error
@@ -99,7 +101,8 @@ def save_in_place(rec: Recording, annotator: str, seen: Revision | None, *, over
         data, setup = data_of(rec), rec.setup
         writes_source = is_written_by_saving(source, annotator)
         if writes_source:
-            setup = _write_mat(rec, source, stored, None if is_theirs else seen)
+            is_kept = not is_theirs and _is_as_last_saved(rec, source, stored, seen)
+            setup = _write_mat(rec, source, stored, is_kept=is_kept)
             data = replace(rec, revision=revision_of(source))
         elif annotator:
             setup = _differences(setup, source, data)
@@ -140,20 +143,22 @@ def _save_setup(rec: Recording, annotator: str, choose: Callable[[Recording], Se
         if not opened.index_has_moved:
             data = data_of(saved)
             annotation = saved.annotation.with_tier(opened.last_saved_index or saved.index)
-            setup = _differences(saved.setup, source, data) if annotator else saved.setup
+            setup = saved.setup
+            if annotator:
+                setup = _differences(setup, source, data)
             replace_work(source, annotator, (annotation, setup), data)
             return
     # Once the annotation file is of the cropped data, the `.mat`'s old index would pass for a new one.
     save_in_place(saved, annotator, saved.revision, overwrite=False)
 
 
-def _write_mat(rec: Recording, source: Path, stored: StoredWork | None, seen: Revision | None) -> Setup:
-    """`seen` is given if the file still holds the markers and index that it held then."""
+def _write_mat(rec: Recording, source: Path, stored: StoredWork | None, *, is_kept: bool) -> Setup:
+    """`is_kept`: all that the file holds can be brought back already."""
     from mocaviewer.io.mat.writer import write_mat
 
     if permissions.is_read_only(source):
         raise FileError(source, "is read-only")
-    if source.exists() and not _is_as_last_saved(rec, source, stored, seen):
+    if source.exists() and not is_kept:
         _keep_mat(rec, source, stored)
     return write_mat(rec, source)
 
@@ -172,10 +177,12 @@ def _keep_mat(rec: Recording, source: Path, stored: StoredWork | None) -> None:
     """Keep a `.mat` that is new here, or that another program has written, and the index in it."""
     as_read = replace(data_of(rec), setup=rec.setup)
     found = read_source(source, rec.setup).recording
-    followed = follow(stored, found) if stored else None
+    followed = follow(stored, found)
     is_saved = followed is not None and followed.annotation.index.same_cuts_and_labels(found.index)
     if found.index.cuts and not is_saved:
-        annotation, setup = followed.work if followed else (Annotation(), Setup(**reading_of(rec.setup)))
+        annotation, setup = Annotation(), Setup(**reading_of(rec.setup))
+        if followed:
+            annotation, setup = followed.work
         state = stored_on(found, (annotation.with_tier(found.index), setup))
         add_to_history(replace(state, time=source.stat().st_mtime), source)
 
@@ -193,8 +200,7 @@ def _keep_mat(rec: Recording, source: Path, stored: StoredWork | None) -> None:
 def _differences(setup: Setup, source: Path, data: Recording) -> Setup:
     """Only what a person chose differently, so that later shared choices still reach them."""
     stored = sidecar.read_work(layout.work_path(source), source)
-    shared = follow(stored, data) if stored else None
+    shared = follow(stored, data)
     if shared is None:
         return setup
-    own = {field.name: getattr(setup, field.name) for field in fields(setup)}
-    return Setup(**{name: value for name, value in own.items() if value != getattr(shared.setup, name)})
+    return Setup(**choices_beyond(setup, shared.setup))

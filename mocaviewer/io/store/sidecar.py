@@ -99,6 +99,14 @@ def read_work(path: Path, recording: Path) -> StoredWork | None:
     return replace(stored, time=stored.time or modified)
 
 
+def readable_work(path: Path, recording: Path) -> StoredWork | None:
+    """As `read_work`, but None for a damaged file too. For looking, never before replacing one."""
+    try:
+        return read_work(path, recording)
+    except UnreadableWork:
+        return None
+
+
 def decode_work(content: bytes, path: Path, recording: Path) -> StoredWork:
     """`path` names the file in errors."""
     try:
@@ -162,7 +170,9 @@ def with_paths(setup: Setup, change: Callable[[str], str]) -> Setup:
         return setup
     cameras = []
     for camera in setup.cameras:
-        keypoints = change(camera.keypoints) if camera.keypoints else ""
+        keypoints = ""
+        if camera.keypoints:
+            keypoints = change(camera.keypoints)
         tracks = tuple(replace(track, path=change(track.path)) for track in camera.tracks)
         cameras.append(replace(camera, path=change(camera.path), keypoints=keypoints, tracks=tracks))
     return replace(setup, cameras=tuple(cameras))

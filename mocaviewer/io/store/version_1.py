@@ -23,7 +23,9 @@ def sample_mapping(recording: Path) -> Callable[[int], int] | None:
     suffix = recording.suffix.lower()
     if suffix in VIDEO_SUFFIXES:
         return from_version_1(recording)
-    rows = _timed_rows(recording) if suffix in (".csv", ".tsv", ".trc") else None
+    if suffix not in (".csv", ".tsv", ".trc"):
+        return None
+    rows = _timed_rows(recording)
     if rows is None:
         return None
     earlier = np.concatenate([[0], np.cumsum(_earlier_steps(rows))])
@@ -41,10 +43,11 @@ def sample_mapping(recording: Path) -> Callable[[int], int] | None:
 def _timed_rows(recording: Path) -> TimedRows | None:
     from mocaviewer.io.tables import reader, trc
 
-    read = trc.read if recording.suffix.lower() == ".trc" else reader.read
     try:
         with np.errstate(all="ignore"):
-            return read(recording).timed_rows
+            if recording.suffix.lower() == ".trc":
+                return trc.read(recording).timed_rows
+            return reader.read(recording).timed_rows
     except FileError:
         return None  # It is in a format that a script has added.
 

@@ -1,7 +1,6 @@
 """All that has been kept of a recording and of one person's work on it, in one list."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -11,8 +10,8 @@ from mocaviewer.errors import InputError
 from mocaviewer.io.store import autosave, kept, layout, orphans, sidecar
 from mocaviewer.io.store.alignment import Alignment
 from mocaviewer.io.store.following import Followed, follow, placed
-from mocaviewer.io.store.revisions import data_of, file_digest
-from mocaviewer.io.store.sidecar import StoredWork, UnreadableWork
+from mocaviewer.io.store.revisions import annotator_of, data_of, file_digest
+from mocaviewer.io.store.sidecar import StoredWork
 from mocaviewer.io.store.sources import holds_markers_of
 from mocaviewer.model import Annotation, Recording, Setup
 from mocaviewer.model.tiers import contents, filled_tiers
@@ -61,7 +60,9 @@ class Version:
             "original": "The file before its first save",
             "file": "An earlier file of this name",
         }[self.kind]
-        return text if self.same_take else f"{text}, on another take"
+        if self.same_take:
+            return text
+        return f"{text}, on another take"
 
     @property
     def contents(self) -> str:
@@ -72,18 +73,22 @@ class Version:
 
     @property
     def holds_work(self) -> bool:
-        return bool(self.annotation and filled_tiers(self.annotation)) or bool(
-            self.setup and self.setup.cameras
-        )
+        """Whether it has any cuts, intervals, events or cameras."""
+        if self.annotation is None or self.setup is None:
+            return False
+        return bool(filled_tiers(self.annotation) or self.setup.cameras)
 
     @property
     def offer(self) -> str:
         """Says that there is work on this take which is not applied."""
-        where = f"as {self.recording.parent.name}/{self.recording.name}" if self.kind == "renamed" else "here"
+        where = "here"
+        if self.kind == "renamed":
+            where = f"as {self.recording.parent.name}/{self.recording.name}"
         return f"This take was annotated {where} ({self.contents}, {self.time:%d %b %Y})."
 
     @property
     def invitation(self) -> str:
+        """`offer`, and how to take it up."""
         return f"{self.offer} File > Versions or `mocaviewer versions` brings that back."
 
 
@@ -102,7 +107,7 @@ def versions(rec: Recording) -> list[Version]:
     """
     if rec.path is None:
         raise InputError("this recording has no file, so nothing has been kept of it")
-    annotator = _annotator_of(rec)
+    annotator = annotator_of(rec)
     found = list(
         _own_versions(rec, [kept.history_folder(rec.path), kept.replaced_folder(rec.path)], thorough=True)
     )
@@ -143,7 +148,7 @@ def original_of(rec: Recording) -> Version | None:
     original = kept.original_path(rec.path)
     if not original.is_file():
         return None
-    stored = _read(layout.work_path(rec.path), rec.path)
+    stored = sidecar.readable_work(layout.work_path(rec.path), rec.path)
     as_last_written = stored is not None and stored.written_digest == file_digest(rec.path)
     if as_last_written or holds_markers_of(original, rec):
         return _file("original", original, rec.path)
@@ -153,12 +158,12 @@ def original_of(rec: Recording) -> Version | None:
 def _own_versions(rec: Recording, folders: list[Path], *, thorough: bool) -> Iterator[Version]:
     recording = rec.path
     assert recording
-    current = layout.work_path(recording, _annotator_of(rec))
-    if stored := _read(current, recording):
+    current = layout.work_path(recording, annotator_of(rec))
+    if stored := sidecar.readable_work(current, recording):
         yield _version("current", current, stored, rec, thorough=thorough)
     for folder in folders:
         for path in kept.copies_of(current.name, folder, recording):
-            if stored := _read(path, recording):
+            if stored := sidecar.readable_work(path, recording):
                 yield _version("earlier", path, stored, rec, thorough=thorough)
 
 
@@ -167,11 +172,12 @@ def _under_other_names(
 ) -> Iterator[Version]:
     data = data_of(rec)
     for candidate in candidates:
-        stored = candidate.read() if candidate.annotator == _annotator_of(rec) else None
+        if candidate.annotator != annotator_of(rec):
+            continue
         # A folder may hold thousands of other takes' files, but few orphans.
-        if stored and (
-            followed := candidate.on(data, thorough=thorough and not candidate.recording.exists())
-        ):
+        followed = candidate.on(data, thorough=thorough and not candidate.recording.exists())
+        stored = candidate.read()
+        if stored and followed:
             time = datetime.fromtimestamp(stored.time)
             yield Version("renamed", time, candidate.path, candidate.recording, *followed.work)
 
@@ -179,7 +185,7 @@ def _under_other_names(
 def _holds_other_take(rec: Recording) -> bool:
     """Whether the annotation file under the recording's name is of another take."""
     assert rec.path
-    own = _read(layout.work_path(rec.path, _annotator_of(rec)), rec.path)
+    own = sidecar.readable_work(layout.work_path(rec.path, annotator_of(rec)), rec.path)
     return own is not None and follow(own, data_of(rec)) is None
 
 
@@ -220,13 +226,3 @@ def _version(kind: VersionKind, path: Path, stored: StoredWork, rec: Recording, 
     work: Followed = followed or placed(stored, Alignment(), data)
     time = datetime.fromtimestamp(stored.time)
     return Version(kind, time, path, rec.path, *work.work, same_take=followed is not None)
-
-
-def _read(path: Path, recording: Path) -> StoredWork | None:
-    with suppress(UnreadableWork):
-        return sidecar.read_work(path, recording)
-    return None
-
-
-def _annotator_of(rec: Recording) -> str:
-    return rec.revision.annotator if rec.revision else ""

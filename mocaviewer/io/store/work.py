@@ -15,7 +15,9 @@ from mocaviewer.model import Recording
 
 def stored_on(data: Recording, work: Work, *, with_pictures: bool = True) -> StoredWork:
     """`work` with what says that it was made on `data`."""
-    digest = data.revision.source_digest if data.revision else ""
+    digest = ""
+    if data.revision:
+        digest = data.revision.source_digest
     fingerprint = fingerprint_of(data, with_pictures=with_pictures)
     return StoredWork(*work, fingerprint, source_digest=digest, known_events=data.source_events)
 
@@ -44,7 +46,7 @@ def replace_work(
     path = layout.work_path(recording, annotator)
     # This raises rather than let a damaged or newer file be replaced.
     old = sidecar.read_work(path, recording)
-    followed = follow(old, data) if old else None
+    followed = follow(old, data)
     new = replace(stored_on(data, work), uncropped=uncropped)
     if old and followed:
         new = replace(new, uncropped=uncropped or followed.uncropped, written_digest=old.written_digest)
@@ -63,13 +65,13 @@ def replace_work(
     sidecar.write_work(path, new, recording)
 
 
-def add_to_history(stored: StoredWork, recording: Path, annotator: str = "") -> None:
+def add_to_history(stored: StoredWork, recording: Path) -> None:
     """Keep a state that no annotation file ever held, such as an index that was set in MATLAB."""
     try:
         with drafts.private_folder(layout.make_own_folder(recording, layout.DRAFTS)) as folder:
             draft = folder / "work.json"
             sidecar.write_work(draft, stored, recording)
-            kept.keep_in_history(draft, recording, annotator)
+            kept.keep_in_history(draft, recording, annotator="")
     except OSError as error:
         raise FileError(layout.own_folder(recording), f"cannot be written to: {error.strerror}") from error
 
@@ -86,10 +88,10 @@ def tie_to_data(recording: Path, read: Callable[[], Recording]) -> None:
             continue
         try:
             data = read()
+            followed = follow(old, data)
         except FileError:
-            data = None
-        followed = follow(old, data) if data else None
-        if data and followed:
+            followed = None
+        if followed:
             tied = replace(old, annotation=followed.annotation, fingerprint=fingerprint_of(data))
             sidecar.write_work(path, tied, recording)
         else:

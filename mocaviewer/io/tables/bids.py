@@ -14,6 +14,8 @@ from mocaviewer.io.tables.samples import note_incomplete, read_samples
 from mocaviewer.io.tables.sheet import Sheet, is_sample_cell
 
 _SUFFIX = "_motion.tsv"
+# Superior and inferior.
+_UP_SIGNS = {"S": "", "I": "-"}
 _VERTICAL = re.compile(r"superior|vertical", re.IGNORECASE)
 
 
@@ -54,7 +56,7 @@ def read(sheet: Sheet) -> Reading:
     found.rate = text.parse_number(str(rate)) or text.parse_number(str(about.get("SamplingFrequency")))
     if markers:
         _set_up_axis(found, path, about, [channels[column] for column in markers[0].columns])
-    times = samples.clocks[latency[0]] if latency else None
+    times = next(iter(samples.clocks.values()), None)
     timing.place_rows(found, path, times=times, time_unit="s")
     return found
 
@@ -67,7 +69,9 @@ def _first_line_of_samples(sheet: Sheet) -> int:
     """Below any titles. A first row with one spoiled cell is still a sample."""
     for position, row in enumerate(sheet.head()):
         if sum(is_sample_cell(cell) for cell in row if cell) > sum(map(bool, row)) / 2:
-            return row.line - 1 if position else 0
+            if position == 0:
+                return 0  # Any empty rows above it are samples too.
+            return row.line - 1
     return len(sheet)
 
 
@@ -96,8 +100,8 @@ def _channels(path: Path) -> list[_Channel]:
     columns, rows = table
     channels = []
     for row in rows:
-        cells = [row.cell(columns.get(key)) for key in _Channel._fields]
-        channels.append(_Channel(*("" if cell.lower() == "n/a" else cell for cell in cells)))
+        cells = [text.bids_cell(row, columns.get(key)) for key in _Channel._fields]
+        channels.append(_Channel(*cells))
     return channels
 
 
@@ -134,8 +138,8 @@ def _set_up_axis(found: Reading, path: Path, about: dict[str, Any], axes: list[_
     except (KeyError, TypeError):
         letters = about.get("SpatialAxes", "")
     for axis, letter in zip("xyz", str(letters).upper(), strict=False):
-        if letter in "SI" and len(str(letters)) == 3:
-            found.up = axis if letter == "S" else f"-{axis}"
+        if letter in _UP_SIGNS and len(str(letters)) == 3:
+            found.up = _UP_SIGNS[letter] + axis
             found.up_is_fixed = True
             return
     for axis, channel in zip("xyz", axes, strict=True):

@@ -70,7 +70,9 @@ def read_body(
     empty_rows_count
         A row of separators alone is a row of NaN, unless it comes last. Otherwise it is skipped.
     """
-    stop = _end_of_rows(sheet, start, len(sheet) if stop is None else stop, width)
+    if stop is None:
+        stop = len(sheet)
+    stop = _end_of_rows(sheet, start, stop, width)
     is_filled = (sheet.initials[start:stop] != ord("\n")) & (sheet.initials[start:stop] != ord("\r"))
     if is_filled.any():
         start += int(is_filled.argmax())
@@ -206,19 +208,24 @@ class _Parser:
             raise pa.ArrowInvalid("the row is wider than the header")
         if any(column >= cells for column in self.words):
             raise pa.ArrowInvalid("the row ends before a column of text")
-        has_decimal_commas = separator != "," and b"," in first_line and b"." not in first_line
+        decimal_point = "."
+        if separator != "," and b"," in first_line and b"." not in first_line:
+            decimal_point = ","
+        quote: str | bool = False  # Arrow is quicker without.
+        if b'"' in content:
+            quote = '"'
         table = arrow_csv.read_csv(
             pa.py_buffer(content),
             arrow_csv.ReadOptions(
                 column_names=list(map(str, range(cells))), use_threads=False, block_size=len(content) + 1
             ),
-            arrow_csv.ParseOptions(delimiter=separator, quote_char='"' if b'"' in content else False),
+            arrow_csv.ParseOptions(delimiter=separator, quote_char=quote),
             arrow_csv.ConvertOptions(
                 column_types=self.types,
                 include_columns=self.number_names + self.word_names,
                 include_missing_columns=True,
                 null_values=_NULLS,
-                decimal_point="," if has_decimal_commas else ".",
+                decimal_point=decimal_point,
             ),
         )
         if not self.columns or not len(table):

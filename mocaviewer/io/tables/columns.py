@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from mocaviewer.io.anatomy import words_of
 from mocaviewer.io.text import Row
 from mocaviewer.io.units import unit_of
 
@@ -29,7 +30,6 @@ _NO_POSITION = re.compile(
     re.IGNORECASE,
 )
 _LANDMARK = re.compile(r"(tri|rect|inf|sup|acrom|stern|scap|mandib|jaw|rib).*angle[\W_\d]*$", re.IGNORECASE)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # These could be short for a landmark too, so they count only where no unit of length is stated.
 _SENSOR_WORD = re.compile(
     r"acc(el\w*)?|gyr(o\w*)?|mag(n|net\w*)?|vel(ocity)?|rot(ation)?|ori(entation)?|quat\w*|euler|ang|angles"
@@ -156,8 +156,7 @@ def is_position(quantity: Quantity) -> bool:
 def names_a_sensor(name: str) -> bool:
     """Whether a title is that of an inertial, force or muscle signal, such as "left_gyr" or "FP1.For"."""
     own_name = name.rpartition(":")[2]
-    words = (word.lower() for word in _WORD.findall(own_name))
-    return own_name.endswith(".For") or any(map(_SENSOR_WORD.fullmatch, words))
+    return own_name.endswith(".For") or any(map(_SENSOR_WORD.fullmatch, words_of(own_name)))
 
 
 def model_output(name: str) -> str | None:

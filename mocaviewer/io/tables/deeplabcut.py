@@ -46,10 +46,16 @@ def read_poses(sheet: Sheet) -> Poses:
         frames = body.numbers[2][:, 0]
     else:
         body = read_body(sheet, coords.line, [coordinates, likelihoods], width=len(coords), words=[images])
-        matched = map(_IMAGE.search, body.words[images].distinct)
-        frames = np.array([float(match[1]) if match else np.nan for match in matched])
-        frames = frames[body.words[images].codes]
+        files, codes = body.words[images]
+        frames = np.array(list(map(_frame_of_image, files)))[codes]
     return Poses.of(sheet.path, names, frames, body.numbers[0], body.numbers[1], sheet.notes)
+
+
+def _frame_of_image(name: str) -> float:
+    match = _IMAGE.search(name)
+    if match is None:
+        return np.nan
+    return float(match[1])
 
 
 def _header(sheet: Sheet) -> dict[str, Row]:

@@ -44,13 +44,15 @@ def read(sheet: Sheet) -> Reading:
         sheet.notes.append(f"The {cause}, so their positions are not shown; {advice}.")
     pivots = [triple for triples in by_kind.values() for triple in triples]
 
-    is_timed = axes.cell(1).lower().startswith("time") and "code" not in axes.cell(1).lower()
+    clocks = [0]
+    if axes.cell(1).lower().startswith("time") and "code" not in axes.cell(1).lower():
+        clocks.append(1)
     samples = read_samples(
         sheet,
         axes.line,
         markers + pivots,
         _rotations(names, quantities, axes),
-        [0, 1] if is_timed else [0],
+        clocks,
         width=max(map(len, (kinds, quantities, axes))),
     )
     found = samples.reading
@@ -58,7 +60,8 @@ def read(sheet: Sheet) -> Reading:
     found.units = about.get("length_units")
     found.up = "y"
     found.announced_samples = text.parse_number(about.get("total_exported_frames", ""))
-    found.computed_points = len(pivots) if markers else 0
+    if markers:
+        found.computed_points = len(pivots)
     timing.place_rows(found, sheet.path, frames=samples.clocks[0], times=samples.clocks.get(1), counts_from=0)
     return found
 

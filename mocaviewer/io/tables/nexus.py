@@ -16,6 +16,7 @@ from mocaviewer.io.tables.samples import note_incomplete, read_samples
 from mocaviewer.io.tables.sheet import Sheet, is_sample_cell, key_of
 from mocaviewer.io.text import Row
 from mocaviewer.model import Event, Floats
+from mocaviewer.model.signal import SignalKind
 
 _MODELLED = ("model_outputs", "joints", "segments")
 _MEASURED = ("devices", "analog", "force_plates")
@@ -91,8 +92,12 @@ def _read_section(sheet: Sheet, section: _Section) -> Reading:
     names, components, below = rows[position - 1 : position + 2]
     if position == 1:
         names = Row()
-    units = Row() if text.parse_number(below[0]) is not None else below
-    clocks = [0, 1] if text.column_key(components.cell(1)) == "sub_frame" else [0]
+    units = Row()
+    if text.parse_number(below[0]) is None:
+        units = below
+    clocks = [0]
+    if text.column_key(components.cell(1)) == "sub_frame":
+        clocks.append(1)
 
     markers: list[Quantity] = []
     channels = _quantities(names, components, units, len(clocks))
@@ -107,8 +112,10 @@ def _read_section(sheet: Sheet, section: _Section) -> Reading:
         lone = (names.cell(each.columns[0]) for each in channels if len(each.columns) == 1)
         note_incomplete(found, list(filter(None, lone)))
     else:
-        kind = "model" if section.title in _MODELLED else "analog"
-        found.channels = [replace(channel, kind=kind) for channel in found.channels]  # type: ignore[arg-type]
+        kind: SignalKind = "analog"
+        if section.title in _MODELLED:
+            kind = "model"
+        found.channels = [replace(channel, kind=kind) for channel in found.channels]
     timing.place_rows(found, sheet.path, frames=_sample_numbers(samples.clocks[0], samples.clocks.get(1)))
     return found
 

@@ -41,7 +41,7 @@ def holds_samples(sheet: Sheet) -> bool:
     rows = list(islice(sheet.rows(header.start), _ROWS_TO_JUDGE))
     if not header.channels or len(rows) < 2:
         return False
-    is_timed = header.time is not None or header.frame is not None
+    is_timed = header.clock is not None
     has_vectors = any(len(channel.columns) > 1 for channel in header.channels)
     sensors = sum(names_a_sensor(channel.name) for channel in header.channels)
     if (has_vectors or sensors >= len(header.channels) / 2) and (is_timed or not header.texts):
@@ -84,13 +84,20 @@ def read(sheet: Sheet) -> Reading:
         _note_empty_rows(found)
     found.rate = _stated_rate(sheet, header)
     frames = _frames(samples.clocks, header)
+    times, time_unit, time_title = None, header.time_unit, ""
+    if header.time is not None:
+        times = samples.clocks[header.time]
+        if stamps:
+            time_unit = "s"
+        else:
+            time_title = header.keys[header.time]
     timing.place_rows(
         found,
         sheet.path,
         frames=frames,
-        times=samples.clocks.get(header.time) if header.time is not None else None,
-        time_unit="s" if stamps else header.time_unit,
-        time_title=header.keys[header.time] if header.time is not None and not stamps else "",
+        times=times,
+        time_unit=time_unit,
+        time_title=time_title,
         counts_from=header.counts_from,
     )
     if _runs_on_a_device_clock(found, header, frames):
@@ -137,16 +144,24 @@ def _is_about_something_else(header: Header) -> bool:
 
 def _ticks_evenly(rows: list[text.Row], header: Header) -> bool:
     """Samples follow each other quickly and regularly. Events and trials do not."""
-    column = header.time if header.time is not None else header.frame
-    parse = stamp_seconds if column in header.texts else text.parse_number
-    ticks = np.array([parse(row.cell(column)) for row in rows], float)
-    steps = np.diff(np.unique(ticks))
+    column = header.frame
+    if header.time is not None:
+        column = header.time
+    cells = [row.cell(column) for row in rows]
+    if column in header.texts:
+        ticks = list(map(stamp_seconds, cells))
+    else:
+        ticks = list(map(text.parse_number, cells))
+    steps = np.diff(np.unique(np.array(ticks, float)))
     if not len(steps) or not np.isfinite(steps).all():
         return False
     usual = np.median(steps)
     if header.time is None:
         return bool(usual == 1)
-    return bool(np.mean(np.abs(steps - usual) < 0.05 * usual) > 0.9 or usual < 0.2 or usual > 1000)
+    is_regular = np.mean(np.abs(steps - usual) < 0.05 * usual) > 0.9
+    # Steps of over 1,000 are micro- or nanoseconds.
+    is_quick = usual < 0.2 or usual > 1000
+    return bool(is_regular or is_quick)
 
 
 def _take_channels_with_own_times(samples: Samples, header: Header, path: Path) -> list[Signal]:

@@ -33,8 +33,6 @@ def read(sheet: Sheet) -> Reading:
     if listed is None:
         # An export of forces names its columns like any table.
         return plain.read(sheet)
-    if not header:
-        raise FileError(sheet.path, "holds no markers")
     names, start = about[listed][1:], header[-1].line
     width = sheet.widest(start)
 
@@ -45,13 +43,18 @@ def read(sheet: Sheet) -> Reading:
         channels = [Quantity(name, (column,)) for column, name in enumerate(names, leading)]
         is_counted = leading >= 2
     else:
-        titles = Row() if key_of(header[-1]) in _LISTS else header[-1]
+        titles = Row()
+        if key_of(header[-1]) not in _LISTS:
+            titles = header[-1]
         markers = _markers(names, titles, width, listed == "body_names", sheet.path)
         is_counted = markers[0].columns[0] >= 2 or titles.cell(0).lower() == "frame"
         if listed == "body_names":
             channels = _angles(markers, titles)
     width = max([width, *(each.columns[-1] + 1 for each in markers + channels)])
-    samples = read_samples(sheet, start, markers, channels, [0] if is_counted else [], width=width)
+    clocks = []
+    if is_counted:
+        clocks.append(0)
+    samples = read_samples(sheet, start, markers, channels, clocks, width=width)
 
     found = samples.reading
     blank_zeros(found.positions)
@@ -77,9 +80,11 @@ def _markers(names: list[str], titles: Row, width: int, are_bodies: bool, path: 
     titled = group_columns(dict(enumerate(map(title_of, titles))))
     firsts = [each.columns[0] for each in titled if len(each.columns) == 3]
     if len(firsts) != len(names):
-        # An empty column parts the bodies.
-        stride = _VALUES_PER_BODY + 1 if are_bodies else 3
-        needed = stride * len(names) - 1 if are_bodies else stride * len(names)
+        stride, needed = 3, 3 * len(names)
+        if are_bodies:
+            # An empty column parts the bodies.
+            stride = _VALUES_PER_BODY + 1
+            needed = stride * len(names) - 1
         firsts = list(range(_leading_columns(needed, width, path), width, stride))
     return [Quantity(name, (k, k + 1, k + 2), "mm") for name, k in zip(names, firsts, strict=True)]
 

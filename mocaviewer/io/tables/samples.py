@@ -13,6 +13,7 @@ from mocaviewer.io.tables.columns import Quantity, is_position, model_output
 from mocaviewer.io.tables.sheet import Sheet
 from mocaviewer.io.units import MILLIMETRES, unit_of
 from mocaviewer.model import Floats, Signal
+from mocaviewer.model.arrays import thinned
 from mocaviewer.model.signal import SignalKind
 
 _FORCE_PLATE = re.compile(r"^(force|moment)|plate|fp\d", re.IGNORECASE)
@@ -85,7 +86,7 @@ def _signal(channel: Quantity, values: Floats) -> Signal:
 def _keep_incomplete_markers(found: Reading) -> None:
     """A marker with an empty column is missing throughout, so its other columns become channels."""
     positions = found.positions
-    missing = np.asarray(np.isnan(positions[:: len(positions) // 50 + 1]).all(axis=0))
+    missing = np.asarray(np.isnan(thinned(positions, 50)).all(axis=0))
     incomplete = []
     for k in np.flatnonzero(missing.any(axis=1) & ~missing.all(axis=1)):
         incomplete.append(found.names[k])

@@ -46,7 +46,10 @@ class Sheet:
     @classmethod
     def open(cls, path: Path, *, peek: bool = False) -> Self:
         """Find the lines and the separator, within the limits. With `peek`, only the first lines."""
-        with text.open_bytes(path, None if peek else MAX_TEXT_BYTES) as file:
+        limit = None
+        if not peek:
+            limit = MAX_TEXT_BYTES
+        with text.open_bytes(path, limit) as file:
             sheet = cls(path, *_find_lines(file, path, peek))
         if len(sheet) and np.diff(sheet.offsets).max() > MAX_LINE_LENGTH:
             raise FileError(path, f"has a line of over {MAX_LINE_LENGTH:,} characters, the limit")
@@ -67,7 +70,8 @@ class Sheet:
 
     def lines(self, start: int = 0, stop: int | None = None) -> Iterator[str]:
         """Without their line breaks. A stray byte spoils a name at worst."""
-        stop = len(self) if stop is None else min(stop, len(self))
+        if stop is None or stop > len(self):
+            stop = len(self)
         count = 8
         while start < stop:
             end = min(start + count, stop)
@@ -112,13 +116,20 @@ def _find_lines(file: BinaryIO, path: Path, peek: bool) -> tuple[np.ndarray, np.
     beginning = file.read(_PEEK_BYTES)
     if b"\0" in beginning[:4096]:
         raise FileError(path, text.NOT_UTF8)
-    line_break = ord("\r") if b"\r" in beginning and b"\n" not in beginning else ord("\n")
-    position = len(codecs.BOM_UTF8) if beginning.startswith(codecs.BOM_UTF8) else 0
+    line_break = ord("\n")
+    if b"\r" in beginning and b"\n" not in beginning:
+        line_break = ord("\r")
+    position = 0
+    if beginning.startswith(codecs.BOM_UTF8):
+        position = len(codecs.BOM_UTF8)
     file.seek(position)
 
     offsets, initials, count = [], [], 0
     # Each piece is scanned behind the last byte of the one before, which may end a line.
-    buffer = np.full(1 + (_PEEK_BYTES if peek else _SCAN_BYTES), line_break, np.uint8)
+    piece_bytes = _SCAN_BYTES
+    if peek:
+        piece_bytes = _PEEK_BYTES
+    buffer = np.full(1 + piece_bytes, line_break, np.uint8)
     while size := file.readinto(buffer[1:]):  # type: ignore[attr-defined]
         starts = np.flatnonzero(buffer[:size] == line_break)
         offsets.append((starts + position).astype(np.int32))

@@ -78,7 +78,9 @@ def _start_of_renumbered_rows(found: Reading, frames: Floats, times: Floats, abo
     original_rate = text.parse_number(about.get("origdatarate", "")) or found.rate
     # Pose2Sim gives frame 1 the time of one interval, writes metres, and counts the video's frames from 0.
     is_pose2sim = timing.sample_at(times[0], found.rate) == 1 and found.units == "m"
-    skipped = original if is_pose2sim else original - 1
+    skipped = original - 1
+    if is_pose2sim:
+        skipped = original
     found.first_frame = max(timing.sample_at(skipped / original_rate, found.rate), 0)
 
 

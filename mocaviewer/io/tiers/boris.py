@@ -13,7 +13,8 @@ from mocaviewer.io.tiers.placing import Imported, Options, Span
 from mocaviewer.model import Recording
 from mocaviewer.model.tiers import folded
 
-REQUIRED = (("behavior",), ("behavior_type", "status"), ("time", "start_s", "start"))
+_BEHAVIOUR, _KIND, _START = ("behavior",), ("behavior_type", "status"), ("time", "start_s", "start")
+REQUIRED = (_BEHAVIOUR, _KIND, _START)
 _MEDIA = ("media_file_name", "media_file_path", "media_file")
 _PLAYER = re.compile(r"\|?\s*player #\d+:", re.IGNORECASE)
 # They repeat what is imported, or what the video itself tells.
@@ -44,10 +45,11 @@ def observations(table: Table) -> dict[str, list[str]]:
     """The videos of each observation in the table. One without an id is called ""."""
     name, media, source = table.take(["observation_id"]), table.take(_MEDIA), table.take(["source"])
     found: dict[str, dict[str, None]] = {}
-    for observation, *cells in dict.fromkeys(
-        (r.cell(name), r.cell(media), r.cell(source)) for r in table.rows
-    ):
-        links = [cells[0], *(link for player in _links_by_player(cells[1]) for link in player)]
+    distinct_rows = dict.fromkeys((row.cell(name), row.cell(media), row.cell(source)) for row in table.rows)
+    for observation, own_video, all_videos in distinct_rows:
+        links = [own_video]
+        for player in _links_by_player(all_videos):
+            links += player
         found.setdefault(observation, {}).update(dict.fromkeys(filter(None, links)))
     return {observation: list(links) for observation, links in found.items()}
 
@@ -62,8 +64,8 @@ def label_of(behaviour: str, modifiers: Iterable[str]) -> str:
 
 
 def _spans(table: Table) -> list[Span]:
-    start, stop = table.take(REQUIRED[2]), table.take(["stop_s", "stop"])
-    kind, subject, behaviour = table.take(REQUIRED[1]), table.take(["subject"]), table.take(REQUIRED[0])
+    start, stop = table.take(_START), table.take(["stop_s", "stop"])
+    kind, subject, behaviour = table.take(_KIND), table.take(["subject"]), table.take(_BEHAVIOUR)
     modifiers = [table.take([key]) for key in sorted(table.columns) if key.startswith("modifier")]
     spans, untimed, unpaired = [], [], []
     begun: dict[tuple[str, str], tuple[float, int]] = {}
@@ -118,7 +120,7 @@ def _inferred_players(
     table: Table, above: list[Row], time_offset: float, rec: Recording
 ) -> list[list[Video]]:
     """Older exports name only each row's video and the length of all together."""
-    media, start = table.take(_MEDIA), table.take(REQUIRED[2])
+    media, start = table.take(_MEDIA), table.take(_START)
     total = table.time_in(table.first_row, table.take(["total_length", "total_duration"]))
     times: dict[str, list[float]] = {}
     for row in table.rows:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from mocaviewer.errors import FileError
 from mocaviewer.io.tiers import clocks, placing
 from mocaviewer.io.tiers.clocks import Clock
-from mocaviewer.io.tiers.placing import Imported, Options, Span, listed
+from mocaviewer.io.tiers.placing import Imported, Options, Span
 from mocaviewer.model import Recording
+from mocaviewer.wording import first_few
 
 
 class Video(NamedTuple):
@@ -48,7 +49,7 @@ def place_observation(observation: Observation, path: Path, rec: Recording, opti
     """Each span goes by the video that it was coded on. Those of other recordings' videos are left out."""
     if options.offset is not None:
         return placing.place(observation.spans, rec, Clock(options.offset))
-    spans = [span.timed_by(Clock(-observation.time_offset)) for span in observation.spans]
+    spans = [span.retimed(lambda time: time - observation.time_offset) for span in observation.spans]
     shown = (videos for videos in observation.players if any(_clock(rec, video) for video in videos))
     videos = next(shown, None)
     if videos:
@@ -76,7 +77,7 @@ def _place_without_video(spans: list[Span], players: list[list[Video]], rec: Rec
     if not players:
         return placing.place(spans, rec, clocks.sample_clock(rec))
     imported = placing.place(spans, rec, clocks.unnamed_video_clock(rec))
-    names = listed(video.name for video in players[0])
+    names = first_few([video.name for video in players[0]])
     if len(players[0]) > 1:
         imported.notes.append(f"The times run on through {len(players[0])} videos: {names}.")
     if rec.path:
@@ -95,24 +96,23 @@ def _place_by_video(spans: list[Span], videos: list[Video], path: Path, rec: Rec
     changes = [video.start or 0 for video in videos[1:]]
     kept, elsewhere, shortened = [], [], []
     for span in spans:
-        end = span.start if span.stop is None else span.stop
-        first = bisect_right(changes, span.start)
+        start, end = span.start, span.end
+        first = bisect_right(changes, start)
         # An interval that stops as the next video starts has no part in it.
         last = max(first, bisect_right(changes, end - 1e-6))
         own = [(k, clock) for k in range(first, last + 1) if (clock := own_clocks[k])]
         if not own:
             elsewhere.append(span.where)
             continue
-        (first_own, start_clock), (last_own, stop_clock) = own[0], own[-1]
-        start = span.start
+        first_own, start_clock = own[0]
+        last_own, stop_clock = own[-1]
         if first_own > first:
             start = changes[first_own - 1]
         if last_own < last:
             end = changes[last_own]
         if (first_own, last_own) != (first, last):
             shortened.append(span.where)
-        stop = None if span.stop is None else stop_clock.recording_seconds(end)
-        kept.append(span._replace(start=start_clock.recording_seconds(start), stop=stop))
+        kept.append(span.between(start_clock.recording_seconds(start), stop_clock.recording_seconds(end)))
     imported = placing.place(kept, rec)
     imported.notes += dict.fromkeys(note for clock in own_clocks if clock for note in clock.notes)
     imported.notes += placing.counted_note("Left out, lying in the observation's other videos", elsewhere)

@@ -8,7 +8,6 @@ from mocaviewer.errors import FileError
 from mocaviewer.io import text
 from mocaviewer.io.text import Row
 from mocaviewer.io.tiers.clocks import Clock, unnamed_video_clock
-from mocaviewer.io.tiers.columns import parse_time
 from mocaviewer.io.tiers.exported import exported_tiers, lone_cut_notes, mark_notes
 from mocaviewer.io.tiers.frames import frames_of, timed_by_frames
 from mocaviewer.io.tiers.placing import Imported, Options, Span, place
@@ -32,14 +31,16 @@ def is_clad_video(video: Path) -> bool:
 
 def annotation_files(video: Path) -> dict[str, Path]:
     """The dataset's own files by annotator, who is called like the file."""
+    if not is_clad_video(video):
+        return {}
     folder = video.parent.parent / ANNOTATIONS / video.stem
-    files = sorted(folder.glob("annot*")) if is_clad_video(video) else ()
+    files = sorted(folder.glob("annot*"))
     return {file.stem: file for file in files if file.suffix.lower() in (".txt", ".csv")}
 
 
 def is_clad(rows: Iterable[Row]) -> bool:
     fitting = [_fits(row) for row in rows]
-    return 2 * sum(fitting) >= len(fitting) > 0
+    return bool(fitting) and sum(fitting) >= len(fitting) / 2
 
 
 def read_clad(path: Path, rows: list[Row], rec: Recording, options: Options) -> Imported:
@@ -47,8 +48,9 @@ def read_clad(path: Path, rows: list[Row], rec: Recording, options: Options) -> 
     rate, spans, unread = options.fps or rec.rate, [], []
     for row in rows:
         if _fits(row):
-            start, stop = ((text.whole_number_in(row, len(row) - k, path) - 1) / rate for k in (2, 1))
-            spans.append(Span(start, stop, ", ".join(row[1:-2]), row[0], f"line {row.line}"))
+            start = text.whole_number_in(row, len(row) - 2, path) - 1
+            stop = text.whole_number_in(row, len(row) - 1, path) - 1
+            spans.append(Span(start / rate, stop / rate, ", ".join(row[1:-2]), row[0], f"line {row.line}"))
         else:
             unread.append(str(row.line))
     if not options.fps:
@@ -68,7 +70,8 @@ def read_clad(path: Path, rows: list[Row], rec: Recording, options: Options) -> 
 
 def with_own_file(rec: Recording, annotator: str) -> Recording:
     """The recording with an annotator's file in the dataset, if there is one. That file is never written."""
-    file = annotation_files(rec.path).get(annotator) if rec.path else None
+    assert rec.path
+    file = annotation_files(rec.path).get(annotator)
     if file is None:
         return rec
     imported = read_clad(file, text.read_rows(file), rec, Options())
@@ -100,4 +103,4 @@ def _fits(row: Row) -> bool:
     """Whether it ends in two numbers. A third before them is a label only in a row of just four cells."""
     if len(row) < 4 or any(text.parse_number(cell) is None for cell in row[-2:]):
         return False
-    return len(row) == 4 or parse_time(row[-3]) is None
+    return len(row) == 4 or text.parse_time(row[-3]) is None

@@ -1,6 +1,5 @@
 """The columns of a table of activities: what they are called, and how they write time."""
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -11,8 +10,7 @@ from mocaviewer.io.tiers.parts import Parts, choose_part
 from mocaviewer.io.tiers.placing import Options, counted_note
 from mocaviewer.model import Recording
 
-NO_VALUE = ("", "na", "n/a", "nan", "none", "null", "-")
-_CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d+(?:[.,]\d*)?)")
+_NO_VALUE = ("", "na", "n/a", "nan", "none", "null", "-")
 
 
 class Table:
@@ -33,7 +31,7 @@ class Table:
 
     @property
     def first_row(self) -> Row:
-        return self.rows[0] if self.rows else Row()
+        return next(iter(self.rows), Row())
 
     def keep_part(self, parts: Parts, column: int | None, rec: Recording, options: Options) -> str:
         """Keep the rows of the video or observation that is about `rec`. `column` names each row's."""
@@ -50,9 +48,9 @@ class Table:
 
     def time_in(self, row: Row, column: int | None) -> float | None:
         """The time in a cell, None if it has no value, or an error that names the line."""
-        if row.cell(column).casefold() in NO_VALUE:
+        if row.cell(column).casefold() in _NO_VALUE:
             return None
-        time = parse_time(row.cell(column))
+        time = text.parse_time(row.cell(column))
         if time is None:
             return text.number_in(row, column, self.path)
         return time
@@ -60,28 +58,21 @@ class Table:
     def check_widths(self) -> None:
         """A cell beyond the header means that a separator in some text has shifted the columns."""
         width = max(self.columns.values()) + 1
-        if wide := next((row for row in self.rows if len(row) > width), None):
-            raise FileError(self.path, f"line {wide.line} has more cells than the header; quote its text")
+        for row in self.rows:
+            if len(row) > width:
+                raise FileError(self.path, f"line {row.line} has more cells than the header; quote its text")
 
     def unused_note(self, ignored: Sequence[str] = ()) -> list[str]:
-        unused = [
-            key or f"column {column + 1}"
-            for key, column in sorted(self.columns.items(), key=lambda item: item[1])
-            if column not in self._used and key not in ignored and self._has_values(column)
-        ]
-        return [f"Columns that were not imported: {', '.join(unused)}."] if unused else []
+        unused = []
+        for key, column in sorted(self.columns.items(), key=lambda item: item[1]):
+            if column not in self._used and key not in ignored and self._has_values(column):
+                unused.append(key or f"column {column + 1}")
+        if not unused:
+            return []
+        return [f"Columns that were not imported: {', '.join(unused)}."]
 
     def _has_values(self, column: int) -> bool:
-        return any(value.casefold() not in NO_VALUE for value in self.values(column))
+        return any(value.casefold() not in _NO_VALUE for value in self.values(column))
 
     def note_rows(self, what: str, lines: Sequence[int]) -> None:
         self.notes += counted_note(what, [f"line {line}" for line in lines])
-
-
-def parse_time(cell: str) -> float | None:
-    """A number, or the seconds of a time such as 1:02.5 or 00:01:02.500; None for anything else."""
-    clock = _CLOCK.fullmatch(cell)
-    if clock is None:
-        return text.parse_number(cell)
-    days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
-    return ((days * 24 + hours) * 60 + minutes) * 60 + seconds

@@ -16,8 +16,9 @@ from mocaviewer.io import text
 from mocaviewer.io.origin import Origin
 from mocaviewer.io.tiers import clocks, placing
 from mocaviewer.io.tiers.clocks import Clock
-from mocaviewer.io.tiers.placing import Imported, Options, Span, listed
+from mocaviewer.io.tiers.placing import Imported, Options, Span, counted_note
 from mocaviewer.model import Recording
+from mocaviewer.wording import first_few
 
 PROPERTY = "mocaviewer"
 _ALIGNED, _REFERRING = "ANNOTATION/ALIGNABLE_ANNOTATION", "ANNOTATION/REF_ANNOTATION"
@@ -58,7 +59,9 @@ def parse(path: Path) -> tuple[Element, Provenance | None]:
     try:
         document = fromstring(text.read_bytes(path, text.MAX_TABLE_BYTES))
         stated = document.findtext(f"HEADER/PROPERTY[@NAME='{PROPERTY}']")
-        provenance = msgspec.json.decode(stated, type=Provenance) if stated else None
+        provenance = None
+        if stated:
+            provenance = msgspec.json.decode(stated, type=Provenance)
     except (ParseError, ValueError, LookupError, msgspec.DecodeError) as error:
         raise FileError(path, f"is not a whole ELAN file ({error})") from error
     if document.find("TIME_ORDER") is None:
@@ -73,13 +76,14 @@ def read_eaf(path: Path, rec: Recording, options: Options) -> Imported:
     for header in document.iterfind("HEADER[@TIME_UNITS]"):
         if header.get("TIME_UNITS") != "milliseconds":
             raise FileError(path, f"counts time in {header.get('TIME_UNITS')}; save it in a recent ELAN")
-    parts = provenance.tiers if provenance else {}
+    parts = {}
+    if provenance:
+        parts = provenance.tiers
     times, shared_out = _times(document, _slots(document, path))
     spans, untimed = _spans(document, times, parts)
     imported = placing.place(spans, rec, _clock(document, provenance, rec, options))
     imported.turn_into_cuts({whole for whole, kind in parts.values() if kind == "instance"})
-    if untimed:
-        imported.notes.append(f"Left out, having no time: {len(untimed):,} ({listed(untimed)}).")
+    imported.notes += counted_note("Left out, having no time", untimed)
     if shared_out:
         note = f"Annotations without times of their own share their parent's evenly: {shared_out:,}."
         imported.notes.append(note)
@@ -125,10 +129,14 @@ def _clock(document: Element, provenance: Provenance | None, rec: Recording, opt
         return by_video
     if not links:
         return clocks.sample_clock(rec)
-    clock = clocks.unnamed_video_clock(rec, links[0][1] if rec.cameras else 0)
+    # What was skipped of a video means nothing to a recording that has none.
+    clock = Clock()
+    if rec.cameras:
+        _, first_skipped = links[0]
+        clock = clocks.unnamed_video_clock(rec, first_skipped)
     if rec.path is None:
         return clock
-    names = listed(link.rpartition("/")[2] for link, _ in links)
+    names = first_few([link.rpartition("/")[2] for link, _ in links])
     return clock._replace(
         notes=(f"Its media ({names}) are not among the videos of {rec.name}.", *clock.notes)
     )
@@ -173,7 +181,8 @@ def _times(document: Element, slots: dict[str, float]) -> tuple[Times, int]:
             for key, (first, last) in aligned.items():
                 if key not in times and first in slots and last in slots:
                     times[key] = slots[first], slots[last]
-                    shared_out += not stated.issuperset((first, last))
+                    if first not in stated or last not in stated:
+                        shared_out += 1
             for parent, children in families:
                 if parent in times and children[0] not in times:
                     times.update(zip(children, _divided(*times[parent], len(children)), strict=True))
@@ -232,4 +241,4 @@ def _left_behind(document: Element) -> list[str]:
         "Lexicons, left out": values("LEXICON_REF", "LEX_REF_ID"),
         "Linked files, left out": [link.rpartition("/")[2] for link in linked],
     }
-    return [f"{what}: {listed(names)}." for what, names in lost.items() if names]
+    return [f"{what}: {first_few(names)}." for what, names in lost.items() if names]

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mocaviewer.io import text
-from mocaviewer.io.text import Row
+from mocaviewer.io.text import Row, parse_time
 from mocaviewer.io.tiers import clocks
 from mocaviewer.io.tiers.clocks import Clock
-from mocaviewer.io.tiers.columns import Table, parse_time
+from mocaviewer.io.tiers.columns import Table
 from mocaviewer.model import Recording
 
 _MEDIA_LINE = re.compile(r"#(.+?) -- offset: (-?\d+)")
@@ -24,18 +24,22 @@ _FILE_HEADINGS = ("file", "file_path")
 _TEXT_COLUMNS = ("tier", "participant", "annotator")
 # About a frame of video. If every annotation were shorter, the numbers are not milliseconds.
 _SHORTEST_MS = 30
+_ROUNDING_SECONDS = 0.002
+_ROWS_TO_JUDGE = 20
 
 
 def clock_of(rows: list[Row], rec: Recording) -> Clock:
     """The clock of a video that the lines above the table name, if they were exported."""
-    lines = filter(None, (_MEDIA_LINE.match(" ".join(row)) for row in rows[:20]))
+    lines = filter(None, (_MEDIA_LINE.match(" ".join(row)) for row in rows[:_ROWS_TO_JUDGE]))
     links = [(line[1], int(line[2]) / 1000) for line in lines]
     return clocks.linked_clock(rec, links) or clocks.unnamed_video_clock(rec)
 
 
 def with_a_column_per_tier(path: Path, rows: list[Row]) -> Table | None:
     """The table with a row per annotation, if its header is ELAN's."""
-    header = next((row for row in rows[:20] if any(cell.startswith("Begin Time - ") for cell in row)), None)
+    header = next(
+        (row for row in rows[:_ROWS_TO_JUDGE] if any(cell.startswith("Begin Time - ") for cell in row)), None
+    )
     if header is None:
         return None
     keys = [text.column_key(cell) for cell in header]
@@ -63,7 +67,7 @@ def with_a_row_per_annotation(path: Path, rows: list[Row]) -> Table | None:
     layout = _layout(rows)
     if layout is None or not layout.is_telling:
         # A damaged cell must not hide the layout. It is reported by its line when the table is read.
-        fullest = _layout([max(rows[:20], key=lambda row: sum(map(_is_time, row)))])
+        fullest = _layout([max(rows[:_ROWS_TO_JUDGE], key=lambda row: sum(map(_is_time, row)))])
         if fullest and fullest.is_telling:
             layout = fullest
     if layout is None:
@@ -103,7 +107,9 @@ def _layout(rows: list[Row]) -> _Layout | None:
 def _columns(layout: _Layout, rows: list[Row]) -> dict[str, int] | None:
     """The header that the rows lack. None if they may as well be a list of cuts or CLAD's."""
     begin, end = layout.begin, layout.begin + layout.formats
-    label = begin + (3 if layout.has_duration else 2) * layout.formats
+    label = end + layout.formats
+    if layout.has_duration:
+        label += layout.formats
     labels = [row.cell(label) for row in rows if row.cell(label)]
     spans = [(parse_time(row.cell(begin)) or 0, parse_time(row.cell(end)) or 0) for row in rows]
     if layout.formats > 1 or not all(row.cell(k).isdigit() for row in rows for k in (begin, end)):
@@ -135,6 +141,13 @@ def _is_time(cell: str) -> bool:
     return parse_time(cell) is not None or bool(_TIMECODE.fullmatch(cell))
 
 
+def _time_or_nan(cell: str) -> float:
+    time = parse_time(cell)
+    if time is None:
+        return math.nan
+    return time
+
+
 def _time_columns(rows: list[Row]) -> tuple[int, list[list[float]]]:
     """Where the columns that hold a time in every row begin, and their values. A timecode is NaN."""
     if any(_is_time(row[0]) for row in rows):
@@ -143,8 +156,7 @@ def _time_columns(rows: list[Row]) -> tuple[int, list[list[float]]]:
     times: list[list[float]] = []
     for column in range(1, max(map(len, rows), default=0)):
         if all(_is_time(row.cell(column)) for row in rows):
-            values = (parse_time(row[column]) for row in rows)
-            times.append([math.nan if value is None else value for value in values])
+            times.append([_time_or_nan(row[column]) for row in rows])
         elif times:
             break
         else:
@@ -161,10 +173,12 @@ def _repeats(times: list[float], others: list[float]) -> bool:
     if all(map(math.isnan, others)):
         return True
     pairs = list(zip(times, others, strict=True))
-    return any(all(abs(time - other / scale) < 0.002 for time, other in pairs) for scale in (1, 1000))
+    return any(
+        all(abs(time - other / scale) < _ROUNDING_SECONDS for time, other in pairs) for scale in (1, 1000)
+    )
 
 
 def _is_duration(values: list[float], begins: list[float], ends: list[float]) -> bool:
     """Half of the rows are enough, since a person who corrects a time leaves the duration as it was."""
     rows = zip(values, begins, ends, strict=True)
-    return 2 * sum(abs(end - begin - value) < 0.002 for value, begin, end in rows) >= len(values)
+    return 2 * sum(abs(end - begin - value) < _ROUNDING_SECONDS for value, begin, end in rows) >= len(values)

@@ -119,30 +119,46 @@ def _relative_url(video: Path, path: Path) -> str | None:
 
 def _add_tier(eaf: Any, tier: Tier, provenance: Provenance, clock: Clock) -> None:
     """An ELAN tier has one participant, no overlaps and no instants, so ours may become several."""
-    kind, by_subject = kind_of(tier), defaultdict[str, list[tuple[int, int, str]]](list)
+    kind = kind_of(tier)
+    by_subject = defaultdict[str, list[tuple[int, int, str]]](list)
     if kind not in eaf.linguistic_types:
         eaf.add_linguistic_type(kind)
     for item in as_intervals(tier):
-        ends = (item.start, item.stop + (kind == "event"))
+        ends = (item.start, item.stop)
+        if kind == "event":
+            ends = (item.start, item.start + 1)
         start, stop = (round(clock.file_seconds(end / provenance.rate) * 1000) for end in ends)
         by_subject[item.subject].append((start, max(stop, start + 1), item.label))
     for subject, spans in by_subject.items():
         spans.sort()
+        name = tier.name
+        if subject and len(by_subject) > 1:
+            name += f" ({subject})"
         names: dict[int, str] = {}
         for span, row in zip(spans, stack_rows(span[:2] for span in spans), strict=True):
             if row not in names:
-                name = f"{tier.name} ({subject})" if subject and len(by_subject) > 1 else tier.name
-                numbered = (f"{name} #{k}" if k > 1 else name for k in range(1, len(eaf.tiers) + 2))
-                names[row] = next(each for each in numbered if each not in eaf.tiers)
+                names[row] = _unused_name(eaf, name)
                 eaf.add_tier(names[row], kind, part=subject or None, ann=tier.annotator or None)
                 provenance.tiers[names[row]] = tier.name, kind
             eaf.add_annotation(names[row], *span)
 
 
+def _unused_name(eaf: Any, name: str) -> str:
+    candidate, number = name, 1
+    while candidate in eaf.tiers:
+        number += 1
+        candidate = f"{name} #{number}"
+    return candidate
+
+
 def _add_vocabulary(eaf: Any, rec: Recording) -> None:
     """The dataset's labels become a controlled vocabulary, which ELAN then offers on every tier."""
-    file = project.find(project.VOCABULARY, rec.path.parent) if rec.path else None
-    labels = list(project.read_vocabulary(file)) if file else []
+    if rec.path is None:
+        return
+    file = project.find(project.VOCABULARY, rec.path.parent)
+    if file is None:
+        return
+    labels = list(project.read_vocabulary(file))
     if not labels:
         return
     eaf.add_language(_UNDETERMINED, None, "undetermined (und)")

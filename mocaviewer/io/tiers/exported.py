@@ -2,12 +2,12 @@
 
 from mocaviewer.model import CutTier, Recording
 from mocaviewer.model.annotation import Tier
-from mocaviewer.model.tiers import as_intervals
+from mocaviewer.model.tiers import as_intervals, is_filled
 
 
 def exported_tiers(rec: Recording) -> list[Tier]:
     """The tiers that hold anything, the file's own events among them."""
-    return [tier for tier in rec.tiers if (tier.cuts if isinstance(tier, CutTier) else tier.items)]
+    return list(filter(is_filled, rec.tiers))
 
 
 def lone_cut_notes(tiers: list[Tier]) -> list[str]:

@@ -14,9 +14,10 @@ from mocaviewer.io.tiers.elan_reader import read_eaf
 from mocaviewer.io.tiers.elan_writer import write_eaf
 from mocaviewer.io.tiers.exported import exported_tiers
 from mocaviewer.io.tiers.parts import Parts, assign_parts
-from mocaviewer.io.tiers.placing import UNITS, Imported, Options, listed
+from mocaviewer.io.tiers.placing import UNITS, Imported, Options
 from mocaviewer.io.tiers.table_writer import write_table
 from mocaviewer.model import Camera, Recording
+from mocaviewer.wording import first_few
 
 WRITERS = {"elan": write_eaf, "table": write_table, "clad": clad.write_clad}
 FORMAT_OF_SUFFIX = {".eaf": "elan", ".csv": "table", ".tsv": "table", ".txt": "clad"}
@@ -82,7 +83,8 @@ def read_tiers_on_clock(path: Path, rec: Recording, camera: Camera | None, **opt
 
     Unlike an `offset`, this keeps what the file itself says, such as BORIS's time offset and its queue.
     """
-    imported = read_tiers(path, rec.with_cameras([camera] if camera else []), **options)
+    alone = rec.with_cameras(filter(None, [camera]))
+    imported = read_tiers(path, alone, **options)
     if camera and any(note.startswith(ASSUMED_SAMPLES) for note in imported.notes):
         return read_tiers(path, rec, offset=camera.offset, **options)
     imported.notes = [note for note in imported.notes if not note.startswith(ASSUMED)]
@@ -141,7 +143,7 @@ def parts_for(path: Path, recordings: Sequence[Path]) -> list[tuple[Path, str]]:
         raise FileError(path, "has no column that names recordings; import it into one recording")
     assigned = assign_parts(parts, recordings)
     if not assigned:
-        raise FileError(path, f"names none of the dataset's recordings, but {listed(sorted(parts))}")
+        raise FileError(path, f"names none of the dataset's recordings, but {first_few(sorted(parts))}")
     return assigned
 
 
@@ -154,8 +156,11 @@ def parts_in(path: Path) -> Parts:
     rows = text.read_rows(path)
     if found := text.find_header(rows, *boris.REQUIRED):
         return boris.observations(Table(path, *found))
-    found = text.find_header(rows, table.PART)
-    named = Table(path, *found) if found else elan_text.with_a_row_per_annotation(path, rows)
+    named: Table | None
+    if found := text.find_header(rows, table.PART):
+        named = Table(path, *found)
+    else:
+        named = elan_text.with_a_row_per_annotation(path, rows)
     if named is None:
         return {}
     return dict.fromkeys(named.values(named.take(table.PART)), ())

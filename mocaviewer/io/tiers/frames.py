@@ -19,10 +19,7 @@ def timed_by_frames(spans: list[Span], rec: Recording) -> list[Span]:
         nearest = min(max(frame, 0), len(times) - 1)
         return float(times[nearest]) + (frame - nearest) / rec.rate
 
-    return [
-        span._replace(start=true_time(span.start), stop=None if span.stop is None else true_time(span.stop))
-        for span in spans
-    ]
+    return [span.retimed(true_time) for span in spans]
 
 
 def frames_of(samples: Iterable[int], rec: Recording) -> dict[int, int]:
@@ -31,8 +28,13 @@ def frames_of(samples: Iterable[int], rec: Recording) -> dict[int, int]:
     if times is None:
         return {sample: sample for sample in samples}
     timemap = TimeMap(rec.rate, rec.sample_count, [times])
-    shown = {sample: timemap.frame_at(0, sample) for sample in samples}
-    return {sample: len(times) - 1 if frame is None else frame for sample, frame in shown.items()}
+    shown = {}
+    for sample in samples:
+        frame = timemap.frame_at(0, sample)
+        if frame is None:
+            frame = len(times) - 1
+        shown[sample] = frame
+    return shown
 
 
 def _uneven_frame_times(rec: Recording) -> Floats | None:

@@ -1,12 +1,12 @@
 """Which part of a file, such as an observation or the rows of one video, is about which recording."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from mocaviewer.io.tiers.clocks import media_name
 from mocaviewer.io.tiers.placing import NeedsChoice, Options
 from mocaviewer.model import Recording
+from mocaviewer.model.names import longest_stem
 from mocaviewer.model.tiers import folded
 
 Parts = Mapping[str, Sequence[str]]
@@ -47,7 +47,8 @@ def assign_parts(parts: Parts, recordings: Sequence[Path]) -> list[tuple[Path, s
     filmed: dict[Path, dict[str, None]] = {}
     for part, links in parts.items():
         for link in links:
-            for recording in _owners(media_name(link), by_stem):
+            stem = longest_stem(media_name(link), by_stem)
+            for recording in by_stem.get(stem or "", []):
                 filmed.setdefault(recording, {})[part] = None
     longest_first = sorted(parts, key=len, reverse=True)
     assigned = []
@@ -61,19 +62,7 @@ def assign_parts(parts: Parts, recordings: Sequence[Path]) -> list[tuple[Path, s
     return assigned
 
 
-def _owners(video: str, by_stem: Mapping[str, list[Path]]) -> list[Path]:
-    """The recordings with the longest name that the video's is or extends, as `walk_cam1` does `walk`."""
-    for end in reversed([match.start() for match in re.finditer(r"[\s_.-]|$", video)]):
-        if video[:end] in by_stem:
-            return by_stem[video[:end]]
-    return []
-
-
 def is_called(name: str, stems: Iterable[str]) -> bool:
     """Whether `name`, with or without a suffix, is one of these files' stems or how one begins."""
     forms = {folded(name), media_name(name)} - {""}
-    return any(
-        stem.startswith(form) and stem[len(form) : len(form) + 1] in ("", " ", "_", ".", "-")
-        for stem in map(folded, stems)
-        for form in forms
-    )
+    return any(longest_stem(folded(stem), forms) for stem in stems)

@@ -1,7 +1,7 @@
 """Put another tool's rows onto a recording's samples, and report what does not fit."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -11,10 +11,10 @@ from mocaviewer.io.tiers.clocks import ASSUMED, Clock
 from mocaviewer.model import Event, EventTier, Interval, IntervalTier, Recording
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import as_cuts
+from mocaviewer.wording import first_few
 
 DEFAULT_TIER = "activities"
 UNITS = ("seconds", "milliseconds", "samples")
-_LISTED = 5
 
 _Item = tuple[int, int, str, str]
 """Start, stop, label and subject."""
@@ -24,7 +24,7 @@ class NeedsChoice(FileError):
     """The file can be read in several ways. `option` is the field of `Options` that settles it."""
 
     def __init__(self, path: Path, cause: str, option: str, choices: Sequence[str]) -> None:
-        super().__init__(path, f"{cause}; choose with --{option}: {listed(choices)}")
+        super().__init__(path, f"{cause}; choose with --{option}: {first_few(choices)}")
         self.question, self.option, self.choices = cause, option, choices
 
 
@@ -61,23 +61,41 @@ class Span(NamedTuple):
     tier: str = DEFAULT_TIER
     annotator: str = ""
 
-    def timed_by(self, clock: Clock) -> Self:
-        """The same span in the recording's seconds."""
-        start = clock.recording_seconds(self.start)
+    @property
+    def end(self) -> float:
+        """Its stop, or an event's own time."""
+        if self.stop is None:
+            return self.start
+        return self.stop
+
+    def between(self, start: float, end: float) -> Self:
+        """The same span at other times. An event stays one."""
         if self.stop is None:
             return self._replace(start=start)
-        return self._replace(start=start, stop=clock.recording_seconds(self.stop))
+        return self._replace(start=start, stop=end)
+
+    def retimed(self, convert: Callable[[float], float]) -> Self:
+        return self.between(convert(self.start), convert(self.end))
 
 
 @dataclass
 class Imported:
-    """`notes` tell what could not be carried over, and anything that had to be assumed."""
+    """What another tool's file held.
+
+    Attributes
+    ----------
+    tiers
+        On the recording's samples, from 0. `rec.with_tier` adds one.
+    notes
+        What could not be carried over, and anything that had to be assumed.
+    """
 
     tiers: list[Tier] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
     def clock_assumed(self) -> bool:
+        """Whether the file does not say what its times count from, where that makes a difference."""
         return any(note.startswith(ASSUMED) for note in self.notes)
 
     def turn_into_cuts(self, names: Collection[str]) -> None:
@@ -90,20 +108,11 @@ class Imported:
                     self.notes.append(f"{error}.")
 
 
-def listed(names: Iterable[str]) -> str:
-    """The first few names, and how many more there are."""
-    known = list(names)
-    shown = ", ".join(known[:_LISTED])
-    if len(known) > _LISTED:
-        return f"{shown} and {len(known) - _LISTED:,} more"
-    return shown
-
-
 def counted_note(what: str, places: Sequence[str]) -> list[str]:
     """A note on how many rows something happened to, and which; or no note."""
     if not places:
         return []
-    return [f"{what}: {len(places):,} ({listed(places)})."]
+    return [f"{what}: {len(places):,} ({first_few(places)})."]
 
 
 def place(spans: Iterable[Span], rec: Recording, clock: Clock = Clock()) -> Imported:  # noqa: B008
@@ -115,17 +124,18 @@ def place(spans: Iterable[Span], rec: Recording, clock: Clock = Clock()) -> Impo
     placed = defaultdict[tuple[str, str, bool], set[_Item]](set)
 
     def sample_at(time: float) -> int:
+        """One that is far outside, or infinite, is brought to just outside."""
         return round(min(max(clock.recording_seconds(time) * rec.rate, -2), last + 2))
 
     for span in spans:
         is_event = span.stop is None
-        end = span.start if span.stop is None else span.stop
-        start, stop = sample_at(span.start), sample_at(end)
-        if end < span.start:
+        start, stop = sample_at(span.start), sample_at(span.end)
+        if span.end < span.start:
             troubles["Left out, stopping before they start"].append(span.where)
             continue
         # The last sample lasts until the time of the one after it.
-        if stop < 0 or start > last + is_event:
+        is_at_the_end = is_event and start == last + 1
+        if stop < 0 or (start > last and not is_at_the_end):
             troubles[f"Left out, lying outside {extent}"].append(span.where)
             continue
         item = (min(max(start, 0), last), min(stop, last), span.label, span.subject)

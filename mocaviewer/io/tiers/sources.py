@@ -18,10 +18,11 @@ from mocaviewer.io.origin import Origin
 from mocaviewer.io.store import layout, sidecar
 from mocaviewer.io.tiers import boris_project, elan_reader
 from mocaviewer.io.tiers.files import READ_SUFFIXES, NoTiers, parts_in, read_tiers
-from mocaviewer.io.tiers.placing import NeedsChoice, listed
+from mocaviewer.io.tiers.placing import NeedsChoice
 from mocaviewer.model import Annotation, Recording
 from mocaviewer.model.tiers import as_intervals, filled_tiers
 from mocaviewer.video.suffixes import VIDEO_SUFFIXES
+from mocaviewer.wording import first_few
 
 _FILE_SUFFIXES = {*READ_SUFFIXES, *cut_files.WRITTEN_SUFFIXES}
 # The length of a stand-in for a recording that is not at hand; it takes no memory.
@@ -138,7 +139,9 @@ def from_files(
     if sample_count == _ENDLESS:
         tiers = (tier for annotation in annotations.values() for tier in annotation.tiers)
         sample_count = max((item.stop for tier in tiers for item in as_intervals(tier)), default=0) + 1
-    name = rec.name if rec.path else next(iter(files.values())).stem
+    name = rec.name
+    if rec.path is None:
+        name = next(iter(files.values())).stem
     return Gathered(name, rec.rate, sample_count, annotations, raters, notes)
 
 
@@ -150,7 +153,9 @@ def parts_of_one_file(path: Path, names: Sequence[str], **options: Any) -> Gathe
     tiers = {tier.name: tier for tier in filled_tiers(whole.annotations[""])}
     for name in names:
         if name not in tiers:
-            raise FileError(path, f'has no tier "{name}", and there is no such file; it has {listed(tiers)}')
+            raise FileError(
+                path, f'has no tier "{name}", and there is no such file; it has {first_few(list(tiers))}'
+            )
     annotations = {name: Annotation().with_tier(tiers[name]) for name in names}
     return replace(whole, annotations=annotations, raters=dict.fromkeys(names, Rater()))
 
@@ -161,7 +166,9 @@ def paired_files(folders: dict[str, Path]) -> Iterator[dict[str, Path]]:
     distinct = all(len({file.stem for file in files}) == len(files) for files in found.values())
 
     def name_of(file: Path, who: str) -> str:
-        return file.stem if distinct else file.relative_to(dataset.absolute(folders[who])).as_posix()
+        if distinct:
+            return file.stem
+        return file.relative_to(dataset.absolute(folders[who])).as_posix()
 
     listed = {who: {name_of(file, who): file for file in files} for who, files in found.items()}
     for name in dict.fromkeys(name for files in listed.values() for name in files):
@@ -185,7 +192,9 @@ def _load(path: Path, reading: dict[str, Any]) -> Recording | None:
     """A recording; or, for one of the product's own annotation files, its recording with that work."""
     path = dataset.absolute(path)
     if path.parent.name != layout.FOLDER:
-        return load(path, **reading) if is_recording(path) else None
+        if is_recording(path):
+            return load(path, **reading)
+        return None
     for name in (path.stem, path.stem.rpartition("@")[0]):
         owner = path.parent.parent / name
         if not owner.is_file():
@@ -219,7 +228,8 @@ def _origin(path: Path) -> Origin:
         return Origin(heading.rate, heading.first_frame - 1, heading.samples)
     if suffix == ".eaf":
         _, provenance = elan_reader.parse(path)
-        return provenance.origin if provenance else Origin()
+        if provenance:
+            return provenance.origin
     if suffix in (".csv", ".tsv", ".txt"):
         return _origin_of_table(path)
     return Origin()
@@ -234,8 +244,11 @@ def _origin_of_table(path: Path) -> Origin:
     if found is None:
         return Origin()
     columns, below = found
-    cells = ([row.cell(columns[key]) for key in ("start_s", "start_sample")] for row in below)
-    seconds, sample = max(([text.parse_number(cell) or 0 for cell in pair] for pair in cells), default=(0, 0))
+
+    def start_of(row: text.Row) -> list[float]:
+        return [text.parse_number(row.cell(columns[key])) or 0 for key in ("start_s", "start_sample")]
+
+    seconds, sample = max(map(start_of, below), default=(0, 0))
     if seconds <= 0 or sample <= 1:
         return Origin()
     return Origin(round((sample - 1) / seconds, 3))
@@ -247,7 +260,7 @@ def _stand_in(files: list[Path], rate: float | None, notes: list[str]) -> Record
     stated = max(origins, key=lambda each: (each.rate, each.samples or 0), default=Origin())
     rate = rate or stated.rate
     if rate is None and all(path.suffix.lower() in (".eaf", boris_project.SUFFIX) for path in files):
-        rate = 1000.0
+        rate = 1000.0  # Both count milliseconds.
     elif rate is None:
         rate = moca.RATE
         notes.append(
@@ -269,7 +282,7 @@ def _read(path: Path, rec: Recording, unit: str | None, part: str | None, notes:
         return Annotation(cut_files.read_cuts(path, rec, notes.append))
     except NeedsChoice as error:
         if error.option != "unit":
-            advice = f"name the ones to compare after it, from {listed(error.choices)}"
+            advice = f"name the ones to compare after it, from {first_few(error.choices)}"
             raise FileError(path, f"{error.question}; {advice}") from error
         imported = read_tiers(path, rec, unit="samples", part=part)
         imported.notes.append(

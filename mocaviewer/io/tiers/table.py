@@ -27,13 +27,16 @@ _UNITS = {
 
 
 def _named(*words: str) -> dict[str, str]:
-    joined = (
-        (f"{w}{gap}{end}".strip("_"), unit)
-        for end, unit in _UNITS.items()
-        for w in words
-        for gap in ("_", "")
-    )
-    return dict(joined) | {f"{end}_{w}": unit for end, unit in _UNITS.items() if end for w in words}
+    """The unit by each key that such a column may have: "start_ms", "startms" or "ms_start"."""
+    units = {}
+    for ending, unit in _UNITS.items():
+        for word in words:
+            units[f"{word}_{ending}".strip("_")] = unit
+            units[f"{word}{ending}"] = unit
+    for beginning, unit in _UNITS.items():
+        if beginning:
+            units |= {f"{beginning}_{word}": unit for word in words}
+    return units
 
 
 START = _named("start", "begin", "onset", "starting", "from")
@@ -71,7 +74,7 @@ def read_table(table: Table, rec: Recording, options: Options, fallback: Clock |
     return imported
 
 
-def stated_origin(table: Table) -> Origin | None:
+def _stated_origin(table: Table) -> Origin | None:
     """The recording that the table was exported from, if it is one of the product's own."""
     if not all(key in table.columns for key in ORIGIN_COLUMNS):
         return None
@@ -103,16 +106,16 @@ def _time_keys(table: Table) -> tuple[str, str]:
 def _stated_unit(start_key: str, end_key: str) -> str:
     if START[start_key] or END[end_key]:
         return START[start_key] or END[end_key]
-    is_bids = start_key == "onset" and end_key in _DURATION
-    return "seconds" if is_bids else ""
+    if start_key == "onset" and end_key in _DURATION:
+        return "seconds"  # As BIDS has them.
+    return ""
 
 
 def _spans(table: Table, start_key: str, end_key: str, unit: str, fps: float) -> list[Span]:
     start, end = table.take([start_key]), table.take([end_key])
     subject, tier, annotator = table.take(_SUBJECT), table.take(["tier"]), table.take(_ANNOTATOR)
     label = _label_column(table)
-    per_second = {"seconds": 1, "milliseconds": 1000, "samples": fps}[unit]
-    first = 1 if unit == "samples" else 0
+    per_second, first = {"seconds": (1, 0), "milliseconds": (1000, 0), "samples": (fps, 1)}[unit]
     spans, untimed = [], []
     for row in table.rows:
         begins, ends = table.time_in(row, start), table.time_in(row, end)
@@ -121,19 +124,22 @@ def _spans(table: Table, start_key: str, end_key: str, unit: str, fps: float) ->
             continue
         if unit == "samples":
             text.whole_number_in(row, start, table.path)
-        if end_key in _DURATION:
-            # What lasts no time is an event.
-            ends = begins + ends if ends else None
+        if end_key in _DURATION and ends:
+            ends += begins
+        elif end_key in _DURATION:
+            ends = None  # What lasts no time is an event.
         span = Span(
-            start=(begins - first) / per_second,
-            stop=None if ends is None else (ends - first) / per_second,
-            label="" if row.cell(label) == "n/a" else row.cell(label),
+            start=begins,
+            stop=ends,
+            label=row.cell(label),
             subject=row.cell(subject),
             where=f"line {row.line}",
             tier=row.cell(tier) or DEFAULT_TIER,
             annotator=row.cell(annotator),
         )
-        spans.append(span)
+        if span.label == text.BIDS_NO_VALUE:
+            span = span._replace(label="")
+        spans.append(span.retimed(lambda time: (time - first) / per_second))
     table.note_rows("Left out, having no start", untimed)
     return spans
 
@@ -159,7 +165,7 @@ def _clock(
 ) -> Clock:
     if options.offset is not None:
         return Clock(options.offset)
-    if origin := stated_origin(table):
+    if origin := _stated_origin(table):
         return clocks.crop_clock(rec, origin)
     counts_samples = unit == "samples" and not options.fps
     if counts_samples:
@@ -190,11 +196,9 @@ def _unit_of_values(
 ) -> str:
     """Whole numbers could be in any unit, unless just one fits. A `timed` column is never samples."""
     times = [time for row in table.rows for k in columns if (time := table.time_in(row, k)) is not None]
-    if (
-        not times
-        or any(":" in value for value in table.values(columns[0]))
-        or any(time % 1 for time in times)
-    ):
+    are_clock_times = any(":" in value for value in table.values(columns[0]))
+    has_fractions = any(time % 1 for time in times)
+    if not times or are_clock_times or has_fractions:
         return "seconds"
     fits_in_seconds = max(times) <= rec.duration + 1
     if timed and fits_in_seconds:

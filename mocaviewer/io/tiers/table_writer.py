@@ -17,7 +17,9 @@ def write_table(rec: Recording, path: Path) -> list[str]:
     tiers = exported_tiers(rec)
     origin = origin_cells(rec)
     rows = [(tier.name, *cells, tier.annotator, *origin) for tier in tiers for cells in _rows(tier, rec.rate)]
-    separator = "\t" if path.suffix.lower() == ".tsv" else ","
+    separator = ","
+    if path.suffix.lower() == ".tsv":
+        separator = "\t"
     text.write_csv(path, (*_HEADER, *ORIGIN_COLUMNS), rows, separator=separator)
     return mark_notes(tiers)
 

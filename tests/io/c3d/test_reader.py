@@ -6,6 +6,7 @@ from mocaviewer.errors import FileError
 from mocaviewer.io.c3d import encoding
 from mocaviewer.io.c3d.head import (
     BLOCK,
+    BYTE,
     DEC,
     INTEGER,
     INTEL,
@@ -14,6 +15,7 @@ from mocaviewer.io.c3d.head import (
     Coding,
     Head,
     Record,
+    Word,
     read_head,
 )
 from mocaviewer.io.units import NeedsSettings
@@ -59,8 +61,9 @@ def test_integer_frames_unsigned_analogs_and_header_events(tmp_path, processor):
     words = {2: [1, 1, 1, 2], 10: [1], 150: [12345, 1]}
     for kind, values in ((INTEGER, words), (REAL, {7: [0.5], 11: [50], 153: [0.02]})):
         for number, value in values.items():
-            head = encoding.with_words(head, number, coding.encode(value, kind))
-    head = encoding.with_texts(encoding.with_words(head, 199, b"RHS "), "ANALOG:FORMAT", "UNSIGNED")
+            head = encoding.with_words(head, Word(number), value, kind)
+    head = encoding.with_words(head, Word(199), list(b"RHS "), BYTE)
+    head = encoding.with_texts(head, "ANALOG:FORMAT", "UNSIGNED")
     head = encoding.with_numbers(head, "ANALOG:OFFSET", [32768], INTEGER)
     frames = coding.encode([[400, -400, 8, 0, 32770], [1, 1, 1, -1, 32760]], INTEGER)
     rec = mv.load(save(tmp_path, "a.c3d", encoding.encode(head) + frames))
@@ -73,7 +76,7 @@ def test_parameters_that_ezc3d_does_not_survive(tmp_path, body):
     content = write_c3d(path := tmp_path / "a.c3d").read_bytes()
     head = read_head(content, path)
     head.records.append(Record(1, b"NOTE", body))
-    path.write_bytes(encoding.encode(head) + content[(head.word(9) - 1) * BLOCK :])
+    path.write_bytes(encoding.encode(head) + content[(head.word(Word(9)) - 1) * BLOCK :])
     np.testing.assert_allclose(mv.load(path).positions, POSITIONS, atol=1e-3)
 
 
