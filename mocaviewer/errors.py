@@ -14,11 +14,20 @@ class InputError(MocaviewerError, ValueError):
 
 
 class FileError(MocaviewerError):
-    """A file that cannot be read or written. The message names the file, then the cause."""
+    """A file that cannot be read or written. The message names the file, then the cause.
+
+    Attributes
+    ----------
+    path
+        The file or folder.
+    cause
+        What is wrong with it, in words that follow its name.
+    """
 
     def __init__(self, path: Path | str, cause: str) -> None:
         super().__init__(path, cause)
-        self.path, self.cause = Path(path), cause
+        self.path = Path(path)
+        self.cause = cause
 
     def __str__(self) -> str:
         return f"{self.path}: {self.cause}"

@@ -42,7 +42,8 @@ def view(
         picture = Path(screenshot)
     require_display(picture)
     # The window takes over errors and Ctrl+C, which the script needs back when it goes on.
-    on_error, on_interrupt = sys.excepthook, signal.getsignal(signal.SIGINT)
+    on_error = sys.excepthook
+    on_interrupt = signal.getsignal(signal.SIGINT)
     try:
         show(
             opened,

@@ -63,6 +63,7 @@ class InstanceStatistics(NamedTuple):
 
     @property
     def seconds(self) -> float:
+        """How long it lasts."""
         return (self.stop - self.start) / self.rate
 
     def with_time_unit(self, seconds: float) -> Self:
@@ -139,6 +140,7 @@ class Statistics(Tabular):
 
     @property
     def markers(self) -> list[str]:
+        """The names of the markers that were measured."""
         return list(dict.fromkeys(each.marker for each in self.instances))
 
     @property
@@ -148,6 +150,7 @@ class Statistics(Tabular):
 
     @property
     def velocity_unit(self) -> str:
+        """Either "mm/s" or "mm/sample"."""
         if self.per_second:
             return "mm/s"
         return "mm/sample"

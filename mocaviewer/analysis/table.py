@@ -37,17 +37,27 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of plain values under named columns. A number that is not known is NaN."""
+    """Rows of plain values under named columns.
+
+    Attributes
+    ----------
+    columns
+        What each value of a row is.
+    rows
+        A tuple for each, with samples and instances counted from 0. A number that is not known is NaN.
+    """
 
     columns: Sequence[Column]
     rows: Sequence[tuple[Any, ...]] = field(repr=False)
 
     @property
     def names(self) -> list[str]:
+        """The columns' names, as in a file or a data frame."""
         return [column.name for column in self.columns]
 
     @property
     def headings(self) -> list[str]:
+        """The columns' headings, as on a screen."""
         return [column.heading for column in self.columns]
 
     @property
@@ -99,6 +109,7 @@ class Tabular:
 
     @property
     def table_names(self) -> list[str]:
+        """The names that `table` takes."""
         return list(self._table_makers())
 
     def table(self, name: str = "") -> Table:

@@ -53,6 +53,7 @@ class SignalEntry:
         return self.components > 1 and self.unit in ("mm", "px")
 
     def load(self, progress: Progress = no_progress) -> Signal:
+        """Work out the values, which for a slow signal reports to `progress`."""
         signal = Signal(self.name, self.compute(progress), self.rate, self.unit, self.kind)
         if signal.components != self.components:
             raise InputError(

@@ -39,6 +39,7 @@ def slide(signal: Floats, kernel: Floats) -> Floats:
 
 
 def running_median(values: Floats | Ints, radius: int = 4) -> Floats:
+    """The median of the `radius` values either side of each of (n,) values, and itself."""
     padded = np.pad(values, radius, mode="reflect")
     result: Floats = np.median(sliding_window_view(padded, 2 * radius + 1), axis=1)
     return result

@@ -63,7 +63,8 @@ def pixels_at(camera: Camera, keypoints: Keypoints, column: int, seconds: Floats
     first, last = times[0], times[-1]
     slack = _ON_THE_FRAME * (last - first) / (len(times) - 1)
     frames = np.interp(seconds, times, np.arange(len(times)))
-    before, after = pixels[np.floor(frames).astype(int)], pixels[np.ceil(frames).astype(int)]
+    before = pixels[np.floor(frames).astype(int)]
+    after = pixels[np.ceil(frames).astype(int)]
     values = before + (after - before) * (frames % 1)[:, None]
     on_a_frame = (np.abs(frames - frames.round()) < _ON_THE_FRAME)[:, None]
     values = np.where(on_a_frame & np.isnan(values), pixels[frames.round().astype(int)], values)

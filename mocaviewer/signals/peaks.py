@@ -18,14 +18,18 @@ def peaks(signal: Floats) -> tuple[Ints, Floats]:
     tops = local_maxima(signal)
     if not len(tops):
         return tops, np.empty(0)
-    heights, valleys = signal[tops], np.minimum.reduceat(signal, np.append(0, tops))
+    heights = signal[tops]
+    # The lowest value before the first top, between each two, and after the last.
+    valleys = np.minimum.reduceat(signal, np.append(0, tops))
     left = _lowest_since_higher(heights, valleys[:-1])
     right = _lowest_since_higher(heights[::-1], valleys[:0:-1])[::-1]
     return tops, heights - np.maximum(left, right)
 
 
 def _lowest_since_higher(heights: Floats, valleys_before: Floats) -> Floats:
+    """For each top, the lowest value between it and the last higher one before it."""
     lows: list[float] = []
+    # The tops that no later one has reached yet, each with the lowest value before it.
     standing: list[tuple[float, float]] = []
     for height, low in zip(heights.tolist(), valleys_before.tolist(), strict=True):
         lowest = low

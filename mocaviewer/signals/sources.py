@@ -15,7 +15,7 @@ from mocaviewer.signals.keypoints import keypoint_signals
 from mocaviewer.signals.nao import nao_signals
 from mocaviewer.signals.video import video_signals
 
-Source = Callable[[Recording], Iterable[SignalEntry]]
+SignalSource = Callable[[Recording], Iterable[SignalEntry]]
 """Lists signals without working any of them out, since it is asked at every look-up."""
 
 
@@ -33,7 +33,7 @@ def _channels(rec: Recording) -> Iterator[SignalEntry]:
             yield SignalEntry.of(channel)
 
 
-_BUILT_IN: tuple[Source, ...] = (
+_BUILT_IN: tuple[SignalSource, ...] = (
     _markers,
     _channels,
     force_signals,
@@ -41,7 +41,7 @@ _BUILT_IN: tuple[Source, ...] = (
     video_signals,
     nao_signals,
 )
-REGISTERED: dict[str, Source] = {}
+REGISTERED: dict[str, SignalSource] = {}
 
 
 def own_signals(rec: Recording) -> dict[str, SignalEntry]:

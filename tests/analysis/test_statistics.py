@@ -91,3 +91,9 @@ def test_recordings_without_cuts_are_not_left_out_silently(tmp_path, cli):
     write_take(tmp_path / "dish.mat")
     write_take(tmp_path / "uncut.mat", cuts=[])
     assert "left out, having no instances: 1" in cli("stats", tmp_path).out
+
+
+def test_a_loaded_recording_is_not_measured_as_if_it_were_another_persons():
+    rec = mv.Recording(np.zeros((20, 1, 3)), ("a",), 100.0).with_cuts([0, 10])
+    with pytest.raises(mv.InputError, match="give them to `load`"):
+        mv.measure(rec, annotator="Ann")

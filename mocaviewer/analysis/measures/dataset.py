@@ -146,7 +146,8 @@ def measure(
     rate, units, up
         As in `load`, where the files lack or misstate them.
     annotator
-        Measure this person's work instead of the shared annotation.
+        Measure this person's work instead of the shared annotation. Like those three, it is for a file or
+        a folder.
     progress
         Called with the fraction that is done.
 
@@ -163,6 +164,8 @@ def measure(
     signals = _several(signal)
     by = _several(by)
     if isinstance(source, Recording):
+        if annotator or rate or units or up:
+            raise InputError("rate, units, up and annotator are for files; give them to `load` instead")
         entry = Entry(source.path or Path(source.name))
         return measure_entries([entry], lambda path: source, signals, tier, by, mirror, progress)
     entries = find_recordings(source, lone_videos=True)

@@ -32,7 +32,10 @@ def marker_jolts(rec: Recording) -> Floats:
         return np.zeros(0)
     for path in rec.positions.transpose(1, 0, 2):
         velocity = (path[steps:] - path[:-steps]) * (rec.rate / steps)
-        earlier, before, after = velocity[: -2 * steps], velocity[steps:-steps], velocity[2 * steps :]
+        # Three velocities in a row, with the instant that is judged between the last two.
+        earlier = velocity[: -2 * steps]
+        before = velocity[steps:-steps]
+        after = velocity[2 * steps :]
         speed = np.linalg.norm(before, axis=1) + 1e-9
         lost = speed - (after * before).sum(axis=1) / speed
         # A swapped marker leaps in one step, where a limb was on its way already.
@@ -57,7 +60,8 @@ def paired_offsets(jolts: Floats, onsets: Floats) -> list[tuple[float, int]]:
 
 def _strongest(strength: Floats, rate: float, *, share: float) -> np.ndarray:
     """The rows of the peaks that reach a `share` of the highest, in order."""
-    left, reach = strength.copy(), round(_APART_SECONDS * rate)
+    left = strength.copy()
+    reach = round(_APART_SECONDS * rate)
     rows: list[int] = []
     while len(rows) < _MOST_EVENTS and left.max(initial=0) > share * strength.max(initial=0):
         rows.append(int(left.argmax()))

@@ -194,7 +194,8 @@ class ExportDialog(QDialog):
         return options
 
     def _offered_ranges(self) -> dict[str, tuple[int, int] | None]:
-        workspace, session = self._workspace, self._workspace.session
+        workspace = self._workspace
+        session = workspace.session
         rec = session.recording
         spans = {}
         if session.span and session.span[0] < session.span[1]:
