@@ -19,6 +19,7 @@ _PITCH = (22.0, 0.0, 0.0, -14.0, -68.0, -12.0, 22.0, 0.0)
 # The foot gathers speed a little before it leaves the ground, and has lost it a little after it strikes.
 _TRAVEL_FROM, _TRAVEL_TO = 0.61, 1.0
 _CLEARANCE = 30.0
+_UNEVEN_SIDES, _UNEVEN_STRIDES, _STRIDES_PER_WAVE = 7.0, 6.0, 2.7
 # Forward, outward and up: on the foot from the back of its sole, and on the trunk from between the hips.
 _ON_FOOT = {"HEE": (-15, 0, 40), "TOE": (180, 0, 40), "ANK": (50, 35, 75)}
 _ON_TRUNK = {
@@ -41,6 +42,9 @@ class Walker:
         """(samples, 3) millimetres for each marker."""
         sway = 18 * np.sin(2 * np.pi * time)
         height = _HIP_HEIGHT - 18 * np.cos(4 * np.pi * (time - 0.04))
+        # Nobody walks evenly: the pelvis dips more over the right leg, and differently from stride to stride.
+        height -= _UNEVEN_SIDES * (1 - np.sin(2 * np.pi * time))
+        height -= _UNEVEN_STRIDES * (1 - np.sin(2 * np.pi * time / _STRIDES_PER_WAVE))
         pelvis = np.column_stack([self.stride * (time - 0.22), sway, height])
         markers = {name: pelvis + place for name, place in _ON_MIDLINE.items()}
         for letter, outward, delay in (("L", 1, 0.0), ("R", -1, 0.5)):
