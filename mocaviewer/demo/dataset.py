@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from mocaviewer.demo.gait_lab import WALKS
@@ -53,7 +54,8 @@ def write_demo(folder: Path | str, *, videos: bool = True, progress: Progress = 
     for walk in WALKS:
         if _is_wanted(root / walk.path):
             save_copy(walk.recording(), root / walk.path)
-    if _is_wanted(table := root / "public functions" / moca.SYNC_TABLE):
+    table = root / "public functions" / moca.SYNC_TABLE
+    if _is_wanted(table):
         write_sync_table(table, _sync_pairs())
     if videos:
         _write_videos(root, TAKES, progress)
@@ -93,23 +95,30 @@ def _recording(take: DemoTake) -> Recording:
     recording = Recording(measured(truth.positions, take.rng), moca.MARKERS, moca.RATE)
     if take.annotated:
         recording = recording.with_cuts(truth.cuts)
-    return recording.with_labels(truth.labels) if take.split == "scenes" else recording
+    if take.split == "scenes":
+        recording = recording.with_labels(truth.labels)
+    return recording
 
 
 def _sync_pairs() -> Pairs:
     pairs: Pairs = {}
     for take in TAKES:
-        # As in the published table, a scene has its pair under both splits.
-        for split in ("training", "test") if take.split == "scenes" else (take.split,):
+        splits = [take.split]
+        if take.split == "scenes":  # As in the published table, a scene has its pair under both splits.
+            splits = ["training", "test"]
+        for split in splits:
             pairs[action_of(take.mat_path), split] = (SNAP, take.snap_frame)
     return pairs
 
 
 def _write_videos(root: Path, takes: Sequence[DemoTake], progress: Progress) -> None:
     """In threads, since drawing and encoding release the interpreter's lock."""
-    shots = [(take, view, root / take.video_path(view)) for take in takes for view in range(len(LENSES))]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        jobs = [pool.submit(_write_video, *shot) for shot in shots if _is_wanted(shot[2])]
+        jobs = []
+        for take, view in product(takes, range(len(LENSES))):
+            path = root / take.video_path(view)
+            if _is_wanted(path):
+                jobs.append(pool.submit(_write_video, take, view, path))
         try:
             for done, job in enumerate(jobs):
                 progress(done / len(jobs))

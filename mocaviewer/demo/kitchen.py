@@ -36,9 +36,10 @@ def backdrop(lens: Lens, actions: Collection[str]) -> Backdrop:
     table = _table(lens)
     far_first = sorted(actions, key=lambda action: -np.linalg.norm(lens.position - ACTIONS[action].start))
     props = [patch for action in far_first for patch in _props(lens, action)]
-    bowl_front = faceted(lens, turned(BOWL, _bowl_wall(0)), _CHINA) if "mixing" in actions else []
-    # The cook wears the camera that looks straight down.
-    left_arm, shirt, head = _cook(lens) if lens.elevation < 90 else ([], [], [])
+    bowl_front = []
+    if "mixing" in actions:
+        bowl_front = faceted(lens, turned(BOWL, _bowl_wall(0)), _CHINA)
+    left_arm, shirt, head = _cook(lens)
 
     height, width = SIZE[1] * _OVERSAMPLING, SIZE[0] * _OVERSAMPLING
     large = cv2.resize(np.array(_WALL, np.uint8)[:, None], (width, height)).astype(np.uint8)
@@ -66,6 +67,8 @@ def _mask(patches: Iterable[Patch]) -> Image:
 
 def _cook(lens: Lens) -> tuple[list[Patch], list[Patch], list[Patch]]:
     """The hanging left arm, the shirt and the head."""
+    if lens.elevation >= 90:  # The cook wears the camera that looks straight down.
+        return [], [], []
     left_arm = [Limb((470, 472, 150), (490, 450, -160), 39, 32)]
     shirt = [
         *(Limb((x, 500, 205), (0.7 * x + 81, 500, -260), 98, 92) for x in (205, 270, 335)),

@@ -38,7 +38,9 @@ def perform(script: Script, rng: np.random.Generator) -> Performance:
         start = np.array(action.start) + rng.normal(0, 3, 3)
         pieces += [_move(pieces[-1][-1], start, 65), _move(start, start, int(rng.integers(35, 55)))]
         path, bounds = _repeat(action, repetitions, rng)
-        labels += [PAUSE] * bool(cuts) + [name] * repetitions
+        if cuts:
+            labels.append(PAUSE)
+        labels += [name] * repetitions
         cuts += (sum(map(len, pieces)) + bounds).tolist()
         pieces += [start + path, _move(start, start, 25)]
     pieces += [_move(pieces[-1][-1], rest, 60), _move(rest, rest, 45)]

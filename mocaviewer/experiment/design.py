@@ -92,7 +92,18 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
         msgspec.structs.force_setattr(self, "dataset", readable(self.dataset))
 
     def changed(self, /, **settings: Any) -> Self:
-        """A copy with other settings. Raises `InputError` for one that cannot be used."""
+        """A copy with other settings.
+
+        Parameters
+        ----------
+        **settings
+            By their names in a design file, such as `trials=20`.
+
+        Raises
+        ------
+        InputError
+            If a setting is unknown, or its value cannot be used.
+        """
         values = msgspec.structs.asdict(self) | settings
         for name in settings:
             _check_name(name)
@@ -212,7 +223,18 @@ HELP = {
 
 
 def read_design(path: Path | str) -> Design:
-    """Settings that the file leaves out take the defaults of its format. `dataset` comes back absolute."""
+    """Read a design.
+
+    Parameters
+    ----------
+    path
+        A TOML file. Settings that it leaves out take the defaults of its format.
+
+    Returns
+    -------
+    Design
+        Its `dataset` is an absolute path.
+    """
     file = absolute(path)
     values = _read_values(file)
     try:
@@ -252,7 +274,15 @@ def _read_values(file: Path) -> dict[str, Any]:
 
 
 def write_design(design: Design, path: Path | str) -> None:
-    """Write every setting under its explanation."""
+    """Write every setting under its explanation.
+
+    Parameters
+    ----------
+    design
+        Its dataset is written relative to the file, so that the two can be moved together.
+    path
+        The TOML file to write.
+    """
     dataset = str(absolute(on_disk(design.dataset)))
     with suppress(ValueError):  # On Windows there is no way from one drive to another.
         dataset = os.path.relpath(dataset, absolute(path).parent)

@@ -13,6 +13,7 @@ from mocaviewer.experiment.chance import Chance
 from mocaviewer.experiment.clips import Stimulus
 from mocaviewer.experiment.conditions import counterbalanced_orders
 from mocaviewer.experiment.design import MAX_TRIALS, Design
+from mocaviewer.experiment.durations import Durations
 from mocaviewer.experiment.plan import Plan, Trial, participant_id
 from mocaviewer.experiment.pool import Pool
 from mocaviewer.experiment.triplets import Dealer, nearer
@@ -35,13 +36,18 @@ def make_plan(pool: Pool, participant: str) -> Plan:
         From `load_pool`.
     participant
         The id, in any letter case. The number at its end chooses the order of the conditions.
+
+    Returns
+    -------
+    Plan
+        The same on every machine, for the same design, dataset and id.
     """
     design = pool.design
     participant = participant_id(participant)
     seed = f"{design.seed} {participant.casefold()}"
     chance = Chance(seed)
     dealer = Dealer(pool, chance)
-    partners = _partners(chance.shuffled(pool.by_action), dealer)
+    partners = _partners(chance.shuffled(pool.by_action), pool.durations)
     if not partners:
         raise InputError(
             f"no two actions have durations within a ratio of {design.duration_ratio:g}; "
@@ -70,7 +76,7 @@ def make_plan(pool: Pool, participant: str) -> Plan:
         for trial, condition in zip(dealt, cycle(conditions))
     ]
     catch = _catch_trials(pool, trials, Chance(f"{seed} catch"))
-    return Plan(design, participant, tuple(practice), tuple(trials), _notes(pool, partners, trials), catch)
+    return Plan(design, participant, tuple(practice), tuple(trials), _notes(pool, trials), catch)
 
 
 def condition_order(design: Design, participant: str) -> list[str]:
@@ -88,12 +94,12 @@ def condition_order(design: Design, participant: str) -> list[str]:
     return [names[place] for place in orders[turn]]
 
 
-def _partners(ring: list[str], dealer: Dealer) -> Partners:
+def _partners(ring: list[str], durations: Durations) -> Partners:
     """Each action's partners are in the order in which they follow it around the ring."""
     partners = {}
     for place, action in enumerate(ring):
         others = ring[place + 1 :] + ring[:place]
-        possible = [other for other in others if dealer.can_pair(action, other)]
+        possible = [other for other in others if durations.can_pair(action, other)]
         if possible:
             partners[action] = possible
     return partners
@@ -197,9 +203,9 @@ def _catch_trials(pool: Pool, trials: list[Trial], chance: Chance) -> tuple[tupl
     return tuple(catch)
 
 
-def _notes(pool: Pool, partners: Partners, trials: list[Trial]) -> tuple[str, ...]:
+def _notes(pool: Pool, trials: list[Trial]) -> tuple[str, ...]:
     notes = list(pool.notes)
-    alone = sorted(pool.by_action.keys() - partners.keys())
+    alone = sorted(pool.unmatched)
     if alone:
         notes.append(f"Actions left out because no other matches their duration: {', '.join(alone)}")
     shared = sum(trial.match.file == trial.target.file != trial.foil.file for trial in trials)

@@ -4,11 +4,12 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from mocaviewer.errors import FileError, InputError
 from mocaviewer.experiment.clips import Catalogue, Clip, Stimulus, camera_of, read_catalogue
 from mocaviewer.experiment.design import Design
+from mocaviewer.experiment.durations import Durations
 from mocaviewer.model import Camera
 from mocaviewer.progress import Progress, no_progress
 from mocaviewer.proposals.stillness import PAUSE
@@ -19,15 +20,42 @@ from mocaviewer.video import open_video
 class Pool:
     """`by_action` holds two or more actions, each with two or more instances.
 
-    `losses` counts, for each chosen action, its other instances by the reason they are left out.
+    `beyond_limits` counts, for each chosen action, its other instances by the reason they are left out.
     """
 
     design: Design
     clips: dict[Stimulus, Clip]
     by_action: dict[str, list[Stimulus]]
     lead: int
-    losses: dict[str, Counter[str]]
+    beyond_limits: dict[str, Counter[str]]
     notes: tuple[str, ...]
+
+    @cached_property
+    def durations(self) -> Durations:
+        return Durations(self.by_action, self.design)
+
+    @cached_property
+    def unmatched(self) -> list[str]:
+        """The actions that no other matches in duration.
+
+        No scored trial shows them. They stay in `by_action`, since stored plans were drawn with them there.
+        """
+        actions = list(self.by_action)
+        return [one for one in actions if not any(self.durations.can_pair(one, other) for other in actions)]
+
+    @cached_property
+    def used(self) -> Counter[str]:
+        """How many instances of each action the trials draw on."""
+        counts = {action: len(own) for action, own in self.by_action.items() if action not in self.unmatched}
+        return Counter(counts)
+
+    @cached_property
+    def losses(self) -> dict[str, Counter[str]]:
+        """For each chosen action, the instances that are not used, by the reason."""
+        losses = {action: lost.copy() for action, lost in self.beyond_limits.items()}
+        for action in self.unmatched:
+            losses[action]["with no other action of like duration"] = len(self.by_action[action])
+        return losses
 
     @property
     def left_out(self) -> dict[str, int]:
@@ -48,14 +76,32 @@ class Pool:
 
     @property
     def summary(self) -> str:
-        summary = f"{len(self.clips):,} instances of {len(self.by_action)} actions."
+        summary = f"{self.used.total():,} instances of {len(self.used)} actions."
         if self.left_out:
             summary += f" Left out: {list_reasons(self.left_out)}."
         return summary
 
 
 def load_pool(design: Design, progress: Progress = no_progress) -> Pool:
-    """Read the design's dataset and keep the instances that it allows."""
+    """Read the design's dataset and keep the instances that it allows.
+
+    Parameters
+    ----------
+    design
+        Names the dataset, the actions and the limits on instances.
+    progress
+        Called with the fraction done.
+
+    Returns
+    -------
+    Pool
+        For `make_plan`. Its `summary` says what was left out.
+
+    Raises
+    ------
+    InputError
+        If fewer than two actions are left with two instances each.
+    """
     return select(read_catalogue(design.dataset, progress), design)
 
 
@@ -94,16 +140,18 @@ def select(catalogue: Catalogue, design: Design) -> Pool:
     too_few = [action for action, stimuli in by_action.items() if len(stimuli) < 2]
     if too_few:
         notes += (f"Actions left out for having under two usable instances: {', '.join(too_few)}",)
-    by_action = {action: stimuli for action, stimuli in by_action.items() if action not in too_few}
+    for action in too_few:
+        if by_action.pop(action):
+            losses[action]["with no second instance"] = 1
     clips = {each: clip for each, clip in clips.items() if each.action in by_action}
-    pool = Pool(design, clips, by_action, catalogue.lead, losses, notes)
     if len(by_action) < 2:
         problem = "an experiment needs two actions with two usable instances each"
         problem += f", and there are {len(by_action)}"
-        if pool.left_out:
-            problem += f" (instances left out: {list_reasons(pool.left_out)})"
+        left_out = sum(losses.values(), Counter())
+        if left_out:
+            problem += f" (instances left out: {list_reasons(left_out)})"
         raise InputError(problem)
-    return pool
+    return Pool(design, clips, by_action, catalogue.lead, losses, notes)
 
 
 def _chosen_actions(catalogue: Catalogue, design: Design) -> list[str]:

@@ -15,7 +15,9 @@ _HELPS = 0.6
 _CUES = ("duration", "posture", "space", "velocity")
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
+    """For reading, with several figures in a cell. `result_tables` has the plain numbers."""
+
     title: str
     header: list[str]
     rows: list[list[str | int]]
@@ -42,12 +44,12 @@ def cue_sentences(scores: Mapping[str, Mapping[str, float]]) -> list[str]:
     return sentences
 
 
-def losses_table(pool: Pool) -> Table:
+def losses_table(pool: Pool) -> TextTable:
     """How many instances each action keeps, and how many it loses to which limit."""
     rows: list[list[str | int]] = []
     for action, lost in pool.losses.items():
-        rows.append([action, len(pool.by_action.get(action, [])), lost.total(), list_reasons(lost)])
-    return Table("Instances", ["Action", "Used", "Left out", "Why"], rows)
+        rows.append([action, pool.used[action], lost.total(), list_reasons(lost)])
+    return TextTable("Instances", ["Action", "Used", "Left out", "Why"], rows)
 
 
 def headline(results: Results) -> str:
@@ -73,7 +75,7 @@ def legend(results: Results) -> str:
     )
 
 
-def participants_table(results: Results) -> Table:
+def participants_table(results: Results) -> TextTable:
     rows: list[list[str | int]] = []
     for score in (*results.participants, results.overall):
         name = score.participant
@@ -85,38 +87,38 @@ def participants_table(results: Results) -> Table:
         scores = [str(score.accuracy), str(score.chose_a), _seconds(score.rt), f"{score.late_frames:.1%}"]
         rows.append([name, answered, score.timed_out, score.too_fast, _catch(score), *scores])
     header = ["Participant", "Answered", "Timed out", "Too fast", "Catch"]
-    return Table("Participants", [*header, "Correct", "Chose A", "Time (s)", "Late frames"], rows)
+    return TextTable("Participants", [*header, "Correct", "Chose A", "Time (s)", "Late frames"], rows)
 
 
-def conditions_table(results: Results) -> Table:
+def conditions_table(results: Results) -> TextTable:
     rows: list[list[str | int]] = []
     for score in results.conditions:
         scores = [str(score.accuracy), str(score.difference), _seconds(score.rt)]
         rows.append([score.condition, score.trials, *scores, *map(_percent, score.models.values())])
     header = ["Condition", "Trials", "Correct", "Difference", "Time (s)"]
-    return Table("Conditions", header + _model_titles(results), rows)
+    return TextTable("Conditions", header + _model_titles(results), rows)
 
 
-def actions_table(results: Results) -> Table:
+def actions_table(results: Results) -> TextTable:
     rows: list[list[str | int]] = []
     for score in results.actions:
         scores = [str(score.accuracy), str(score.false_hits), _seconds(score.rt)]
         rows.append([score.action, score.accuracy.count, *scores, *map(_percent, score.models.values())])
     header = ["Action", "Trials", "Correct", "False hits", "Time (s)"]
-    return Table("Actions", header + _model_titles(results), rows)
+    return TextTable("Actions", header + _model_titles(results), rows)
 
 
-def observers_table(results: Results) -> Table:
+def observers_table(results: Results) -> TextTable:
     rows: list[list[str | int]] = []
     for score in results.observers:
         agreement = str(score.agreement)
         if score.observer == PEOPLE:
             agreement = "–"
         rows.append([score.observer, str(score.accuracy), agreement])
-    return Table("Observers", ["Observer", "Correct", "Same answer as people"], rows)
+    return TextTable("Observers", ["Observer", "Correct", "Same answer as people"], rows)
 
 
-def confusion_table(results: Results) -> Table:
+def confusion_table(results: Results) -> TextTable:
     """People's choices. Columns go by the rows' numbers, to fit a terminal."""
     people = results.observers[0]
     rows = []
@@ -128,10 +130,10 @@ def confusion_table(results: Results) -> Table:
             else:
                 cells.append(".")
         rows.append(cells)
-    return Table("Confusions", ["Target \\ chosen", *(str(k + 1) for k in range(len(rows)))], rows)
+    return TextTable("Confusions", ["Target \\ chosen", *(str(k + 1) for k in range(len(rows)))], rows)
 
 
-def tables(results: Results) -> list[Table]:
+def tables(results: Results) -> list[TextTable]:
     """All that have rows. Without a group, only the participants have any figures."""
     if len(results.excluded) == len(results.participants):
         return [participants_table(results)]

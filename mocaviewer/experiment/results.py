@@ -127,6 +127,11 @@ def analyse(runs: Sequence[Run], *, keep_all: bool = False) -> Results:
         From `read_runs`.
     keep_all
         Keep flagged participants in the group, to see whether the conclusions depend on the rule.
+
+    Returns
+    -------
+    Results
+        The scores by participant, condition, action and observer.
     """
     everyone = [_score(run.plan.participant, [run], screening.flags(run)) for run in runs]
     if not any(score.answered for score in everyone):
@@ -141,8 +146,8 @@ def analyse(runs: Sequence[Run], *, keep_all: bool = False) -> Results:
 
     group = [_answers(run) for run in kept]
     answers = [answer for own in group for answer in own]
-    shown = [trial for run in kept or runs for trial, _ in screening.done_trials(run, "main")]
-    actions = sorted({each.action for trial in shown for each in trial.stimuli}, key=str.casefold)
+    # A group that has answered nothing still gets a row for each action, without figures.
+    actions = _actions_shown(kept) or _actions_shown(runs)
     models = [name for name in runs[0].models if all(name in run.models for run in runs)]
     options = [(answer.trial, each) for answer in answers for each in (answer.trial.a, answer.trial.b)]
     return Results(
@@ -158,6 +163,11 @@ def analyse(runs: Sequence[Run], *, keep_all: bool = False) -> Results:
         excluded=excluded,
         rule=screening.RULE,
     )
+
+
+def _actions_shown(runs: Sequence[Run]) -> list[str]:
+    trials = [trial for run in runs for trial, _ in screening.done_trials(run, "main")]
+    return sorted({each.action for trial in trials for each in trial.stimuli}, key=str.casefold)
 
 
 def _answers(run: Run) -> list[Answer]:

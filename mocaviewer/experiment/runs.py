@@ -18,6 +18,7 @@ from mocaviewer.experiment.web.returns import is_from_the_web, returned_runs
 from mocaviewer.io.store import drafts, locks
 from mocaviewer.io.store.outputs import make_folder
 from mocaviewer.io.text import read_bytes
+from mocaviewer.wording import first_few
 
 # Long enough for a program that only reads the table, and too short for a participant to notice.
 _TABLE_PATIENCE_SECONDS = 0.25
@@ -135,7 +136,8 @@ class OpenRun:
     def save(self) -> None:
         """When this returns, every response is on disk."""
         drafts.write_atomically(self.path, msgspec.json.encode(self.run))
-        if not (design := self.path.with_suffix(".toml")).exists():
+        design = self.path.with_suffix(".toml")
+        if not design.exists():
             write_design(self.run.plan.design, design)
         # A spreadsheet on Windows locks the table. That must not stop a run; the next save catches up.
         try:
@@ -166,7 +168,8 @@ class OpenRun:
             raise FileError(
                 self.path, f"cannot go on with a changed design ({listed}); it began with {begun}"
             )
-        now = pool.fingerprints()
-        if files := sorted({file for file, _ in now.items() ^ run.fingerprints.items()}):
-            raise FileError(self.path, f"cannot go on with a changed dataset ({', '.join(files[:5])})")
+        differing = pool.fingerprints().items() ^ run.fingerprints.items()
+        files = sorted({file for file, _ in differing})
+        if files:
+            raise FileError(self.path, f"cannot go on with a changed dataset ({first_few(files)})")
         return run

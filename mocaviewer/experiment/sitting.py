@@ -62,7 +62,9 @@ class Sitting:
 
     def elapsed(self, now: float) -> float:
         """Seconds since the first frame of this phase was presented."""
-        return now - self._frames[0] if self._frames else 0.0
+        if not self._frames:
+            return 0.0
+        return now - self._frames[0]
 
     def presented(self, now: float) -> None:
         """A frame of the present phase has gone to the display."""

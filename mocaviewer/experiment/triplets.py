@@ -1,8 +1,6 @@
 """Choose the three instances of a trial."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
-from functools import cache
 from typing import NamedTuple
 
 from mocaviewer.experiment.chance import Chance
@@ -53,25 +51,12 @@ class Dealer:
     def __init__(self, pool: Pool, chance: Chance) -> None:
         self._design = pool.design
         self._chance = chance
-        # Each action's instances from the shortest to the longest, and their durations.
-        self._stimuli: dict[str, list[Stimulus]] = {}
-        self._durations: dict[str, list[float]] = {}
-        for action, stimuli in pool.by_action.items():
-            self._stimuli[action] = sorted(stimuli, key=lambda each: each.seconds)
-            self._durations[action] = [each.seconds for each in self._stimuli[action]]
+        self._durations = pool.durations
+        self._stimuli = pool.durations.by_action
         # Counted by `id`, which is much quicker than hashing all of a stimulus's fields.
         self._use_counts: Counter[int] = Counter()
         # How many more times the match than the foil has been the nearer in duration.
         self._match_lead = 0
-        self._foils = cache(self._find_foils)
-
-    def can_pair(self, one: str, other: str) -> bool:
-        """Whether each action can be the Target against the other."""
-        if one == other:
-            return False
-        if not self._design.match_durations:
-            return True
-        return bool(self._foils(one, other)) and bool(self._foils(other, one))
 
     def deal(self, action: str, foil_action: str) -> Three:
         """The instances of one trial whose Target is of `action`."""
@@ -111,10 +96,10 @@ class Dealer:
             return out_of_turn, self._kinship(three.target, three.match), uses
 
         candidates = []
-        for foil in self._least_used(self._foils(action, foil_action)):
+        for foil in self._least_used(self._durations.foils(action, foil_action)):
             # Among three or more, some two lie on one side of the foil and so match each other.
-            for target in self._least_used(self._alike(action, foil.seconds)):
-                for match in self._least_used(self._alike(action, foil.seconds, target.seconds)):
+            for target in self._least_used(self._durations.alike(action, foil.seconds)):
+                for match in self._least_used(self._durations.alike(action, foil.seconds, target.seconds)):
                     if match is not target:
                         candidates.append(Three(target, match, foil))
         chosen = self._chance.best(candidates, cost)
@@ -148,22 +133,3 @@ class Dealer:
         if self._design.other_recording:
             return _SAME_RECORDING
         return _UNRELATED
-
-    def _alike(self, action: str, *seconds: float) -> list[Stimulus]:
-        """The action's instances whose duration matches all of these."""
-        ratio = self._design.duration_ratio
-        first = bisect_left(self._durations[action], max(seconds) / ratio)
-        stop = bisect_right(self._durations[action], min(seconds) * ratio)
-        return self._stimuli[action][first:stop]
-
-    def _find_foils(self, action: str, foil_action: str) -> list[Stimulus]:
-        """The instances of `foil_action` that two of `action` match in duration."""
-        foils = []
-        for foil in self._stimuli[foil_action]:
-            # Three are enough to try: two of them lie on one side of the foil.
-            for target in self._alike(action, foil.seconds)[:3]:
-                target_and_matches = self._alike(action, foil.seconds, target.seconds)
-                if len(target_and_matches) > 1:
-                    foils.append(foil)
-                    break
-        return foils

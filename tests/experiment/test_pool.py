@@ -5,6 +5,7 @@ import pytest
 
 from mocaviewer.errors import InputError
 from mocaviewer.experiment import Design, load_pool, make_plan
+from mocaviewer.experiment.report import losses_table
 from tests.experiments import write_take
 from tests.videos import write_numbered_video
 
@@ -25,6 +26,17 @@ def test_still_gappy_short_and_long_instances_are_left_out(folder):
     reasons = "without movement", "with a gap over 0.1 s", "under 0.25 s", "over 5 s"
     assert pool.left_out == dict.fromkeys(reasons, 1)
     assert all(np.isfinite(clip.positions).all() for clip in pool.clips.values())
+
+
+def test_an_action_that_no_trial_can_show_does_not_count_as_used(folder):
+    write_take(folder / "stir_tr.mat", 0, (200, 210, 220))
+    write_take(folder / "tap_tr.mat", 1, (50,))
+    pool = pool_of(folder)
+    shown = {each.action for trial in make_plan(pool, "1").trials for each in trial.stimuli}
+    assert set(pool.used) == shown == {"lift", "push", "wave"}
+    assert pool.summary.startswith("24 instances of 3 actions")
+    assert [row[:3] for row in losses_table(pool).rows[2:4]] == [["stir", 0, 3], ["tap", 0, 1]]
+    assert pool_of(folder, match_durations=False).used["stir"] == 3
 
 
 def test_a_copied_recording_cannot_match_itself(folder):

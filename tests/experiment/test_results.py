@@ -129,3 +129,12 @@ def test_differences_have_students_paired_interval_or_newcombes():
     # The first example in Newcombe (1998), Statistics in Medicine 17, 873.
     alone = difference([outcomes(56, 70)], [outcomes(48, 80)])
     assert (alone.low, alone.high) == pytest.approx((0.0524, 0.3339), abs=1e-4)
+
+
+def test_a_group_that_has_only_practised_is_saved_without_figures(cli, tmp_path):
+    pool = made_up_pool(trials=20, practice=2)
+    answer(pool, "1", tmp_path / "runs", rightly, count=1)
+    answer(pool, "2", tmp_path / "runs", lambda trial: "A")
+    outcome = cli("experiment", "results", tmp_path / "runs", "--table", "actions", "-o", tmp_path / "a.csv")
+    rows = (tmp_path / "a.csv").read_text().splitlines()[1:]
+    assert (outcome.status, [row.split(",")[:2] for row in rows]) == (0, [[f"act{k}", "0"] for k in range(4)])

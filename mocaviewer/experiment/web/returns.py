@@ -24,6 +24,8 @@ _MARK = b'"mocaviewer_web"'
 # Anyone can send data to an open address, so sizes are limited to well above any real run's.
 _LARGEST_PLAN_BYTES = 2**26
 _MOST_FRAMES = 10**6
+_USUAL_HZ = 60.0
+_SLOWEST_HZ = 45.0
 
 _Milliseconds = Annotated[int, Meta(ge=0, le=10**9)]
 _Frames = Annotated[int, Meta(ge=1, le=_MOST_FRAMES)]
@@ -99,9 +101,9 @@ def _refresh_rate(gaps: np.ndarray) -> float:
     """
     gaps = gaps[gaps > 0]
     if not len(gaps):
-        return 60.0
+        return _USUAL_HZ
     quick = np.percentile(gaps, 25, method="lower")
     rate = 1 / float(gaps[np.abs(gaps - quick) < 0.3 * quick].mean())
-    if rate < 45:
-        return 60.0
+    if rate < _SLOWEST_HZ:
+        return _USUAL_HZ
     return round(rate, 0)

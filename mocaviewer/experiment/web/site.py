@@ -63,6 +63,8 @@ def export_site(
 
     Parameters
     ----------
+    design
+        The experiment.
     folder
         New or empty.
     plans
@@ -70,6 +72,13 @@ def export_site(
         the conditions has as many as any other.
     participants
         Make these ids' plans instead.
+    progress
+        Called with the fraction done.
+
+    Returns
+    -------
+    Site
+        Its `page`, its `completion_code`, and `notes` on what to see to before publishing it.
     """
     folder = Path(folder)
     check_empty(folder)

@@ -144,6 +144,18 @@ def test_a_finished_id_cannot_be_started(new_window, design):
     assert "has finished" in dialog.status.text()
 
 
+@pytest.mark.parametrize("typed", ["~/quick-results", " "])
+def test_the_dialog_knows_who_has_begun_however_the_folder_is_typed(new_window, design, monkeypatch, typed):
+    answer(load_pool(read_design(design)), "01", design.with_name("quick-results"), rightly, count=2)
+    dialog = StartDialog(new_window().workspace, design)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(design.parent))
+    dialog.folder.setText(typed)
+    assert dialog.participant.currentText() == "02"
+    dialog.participant.setEditText("01")
+    assert dialog.start.text() == "Resume"
+
+
 def test_the_command_runs_a_participant(qapp, cli, design):
     def press():
         if isinstance(shown := QApplication.activeModalWidget(), stimulus_window.StimulusWindow):

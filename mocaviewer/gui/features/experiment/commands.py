@@ -49,21 +49,21 @@ def _choose_results(workspace: Workspace) -> None:
 
 
 def _export(workspace: Workspace) -> None:
-    from mocaviewer.gui.features.experiment import handlers
+    from mocaviewer.gui.features.experiment import exporting
 
-    handlers.export(workspace)
+    exporting.export_movies(workspace)
 
 
 def _export_web(workspace: Workspace) -> None:
-    from mocaviewer.gui.features.experiment import handlers
+    from mocaviewer.gui.features.experiment import exporting
 
-    handlers.export_web(workspace)
+    exporting.export_web(workspace)
 
 
 def _check_timing(workspace: Workspace) -> None:
-    from mocaviewer.gui.features.experiment import handlers
+    from mocaviewer.gui.features.experiment import timing_check
 
-    handlers.check_timing(workspace)
+    timing_check.check_timing(workspace)
 
 
 COMMANDS = (

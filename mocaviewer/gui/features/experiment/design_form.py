@@ -37,14 +37,18 @@ class _Number(QDoubleSpinBox):
     def __init__(self, low: float, high: float, step: float = 1, unit: str = "", zero: str = "") -> None:
         super().__init__()
         self.whole = step == 1
-        self.setDecimals(0 if self.whole else 4)
+        self.setDecimals(4)
+        if self.whole:
+            self.setDecimals(0)
         self.setRange(low, high)
         self.setSingleStep(step)
         self.setSuffix(unit)
         self.setSpecialValueText(zero)
 
     def textFromValue(self, value: float) -> str:
-        return f"{value:.0f}" if self.whole else f"{value:g}".replace(".", self.locale().decimalPoint())
+        if self.whole:
+            return f"{value:.0f}"
+        return f"{value:g}".replace(".", self.locale().decimalPoint())
 
 
 class _Conditions(QPlainTextEdit):
@@ -147,15 +151,17 @@ class DesignForm(QTabWidget):
 
     def __init__(self, design: Design) -> None:
         super().__init__()
-        self._first, self._viewpoint = design, _choice({name: name for name in VIEWPOINTS})
+        self._initial = design
         self.setUsesScrollButtons(False)
+        self._viewpoint = _choice({name: name for name in VIEWPOINTS})
         self._viewpoint.setPlaceholderText("Other")
         self._viewpoint.activated.connect(self._look_from)
         self.controls: dict[str, Any] = {}
-        self.action_list, page = QListWidget(), QWidget()
+        self.action_list = QListWidget()
         self.action_list.setWordWrap(True)
         self.action_list.itemChanged.connect(self.changed)
         ticks = button("All", lambda: self._tick(_CHECKED)), button("None", lambda: self._tick(_UNCHECKED))
+        page = QWidget()
         page.setLayout(column(self.action_list, row(*ticks, STRETCH), margin=8))
         self.addTab(page, "&Actions")
         for title, rows in _pages(self._viewpoint).items():
@@ -185,13 +191,15 @@ class DesignForm(QTabWidget):
 
     def offer(self, actions: dict[str, str]) -> None:
         """List the dataset's actions, each with its text; and any of the design's that it lacks."""
-        wanted = {action.casefold(): action for action in self._first.actions}
+        wanted = {action.casefold(): action for action in self._initial.actions}
         known = {action.casefold() for action in actions}
         lacking = {name: f"{name} (not in the dataset)" for key, name in wanted.items() if key not in known}
         for action, text in (actions | lacking).items():
             item = QListWidgetItem(text)
             item.setData(Qt.ItemDataRole.UserRole, action)
-            item.setCheckState(_CHECKED if not wanted or action.casefold() in wanted else _UNCHECKED)
+            item.setCheckState(_UNCHECKED)
+            if not wanted or action.casefold() in wanted:
+                item.setCheckState(_CHECKED)
             item.setData(_TITLE, text)
             self.action_list.addItem(item)
 
@@ -202,7 +210,7 @@ class DesignForm(QTabWidget):
                 text = item.data(_TITLE)
                 action = item.data(Qt.ItemDataRole.UserRole)
                 if action in pool.losses:
-                    text += f": {len(pool.by_action.get(action, []))} used"
+                    text += f": {pool.used[action]} used"
                 if pool.losses.get(action):
                     text += f"; loses {list_reasons(pool.losses[action])}"
                 item.setText(text)
@@ -211,14 +219,14 @@ class DesignForm(QTabWidget):
         """The settings as they stand, which may not make a usable design."""
         values = {name: _value(control) for name, control in self.controls.items()}
         # A control may round what a file holds; one that is left alone must not change the design.
-        values |= {
-            name: getattr(self._first, name) for name, was in self._untouched.items() if values[name] == was
-        }
+        for name, untouched in self._untouched.items():
+            if values[name] == untouched:
+                values[name] = getattr(self._initial, name)
         return values | {"actions": self._actions()}
 
     def _actions(self) -> tuple[str, ...]:
         ticked = self.ticked
-        first = self._first.actions
+        first = self._initial.actions
         if not self.action_list.count() or set(map(str.casefold, ticked)) == set(map(str.casefold, first)):
             return first
         if len(ticked) == self.action_list.count():
@@ -226,7 +234,8 @@ class DesignForm(QTabWidget):
         return tuple(ticked)
 
     def _adopt(self, name: str, control: QWidget) -> None:
-        value, self.controls[name] = getattr(self._first, name), control
+        self.controls[name] = control
+        value = getattr(self._initial, name)
         control.setToolTip(tooltip(HELP[name]))
         if isinstance(control, _Number):
             control.setValue(value)
@@ -251,10 +260,9 @@ class DesignForm(QTabWidget):
             self.action_list.item(k).setCheckState(state)
 
     def _look_from(self) -> None:
-        for name, angle in zip(
-            ("azimuth", "elevation"), VIEWPOINTS[self._viewpoint.currentData()], strict=True
-        ):
-            self.controls[name].setValue(angle)
+        azimuth, elevation = VIEWPOINTS[self._viewpoint.currentData()]
+        self.controls["azimuth"].setValue(azimuth)
+        self.controls["elevation"].setValue(elevation)
 
     def _enable(self) -> None:
         now = self.values()

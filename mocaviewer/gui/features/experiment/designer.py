@@ -42,14 +42,19 @@ def open_design(workspace: Workspace) -> None:
 class Designer(QDialog):
     def __init__(self, workspace: Workspace, design: Design, path: Path | None) -> None:
         super().__init__(workspace.window)
-        self._workspace, self._saved, self.path = workspace, design, path
+        self._workspace = workspace
+        self._saved = design
+        self.path = path
         self._catalogue: Catalogue | None = None
         self._shown = 0
         self._format_note = ""
         if path:
             self._format_note = format_note(path)
-        self.form, self.preview = DesignForm(design), Preview()
-        self.summary, self.notes, self._caption = fields.bold(paragraph()), paragraph(), paragraph(quiet=True)
+        self.form = DesignForm(design)
+        self.preview = Preview()
+        self.summary = fields.bold(paragraph())
+        self.notes = paragraph()
+        self._caption = paragraph(quiet=True)
         self.cues = paragraph()
         self.cues.setToolTip("What model observers score that each use one cue alone. Chance is 50%.")
         self._another = button("Another Trial", self._show_another)
@@ -68,8 +73,8 @@ class Designer(QDialog):
         both.setStretch(1, 1)
         self.setLayout(column(both, row(STRETCH, *self.buttons.values()), margin=14, spacing=10))
         fields.finish(self, "", (1280, 660))
-        self._calm = QTimer(self, singleShot=True, interval=120)
-        self._calm.timeout.connect(self._plan)
+        self._replan_soon = QTimer(self, singleShot=True, interval=120)
+        self._replan_soon.timeout.connect(self._plan)
         self.form.changed.connect(self._changed)
         self.form.currentChanged.connect(self._show_page)
         self._show_title()
@@ -85,7 +90,7 @@ class Designer(QDialog):
 
     @property
     def busy(self) -> bool:
-        return self._calm.isActive() or self._workspace.jobs.busy
+        return self._replan_soon.isActive() or self._workspace.jobs.busy
 
     def design(self) -> Design:
         if self.form.action_list.count() and len(self.form.ticked) < 2:
@@ -93,12 +98,14 @@ class Designer(QDialog):
         return self._saved.changed(**self.form.values())
 
     def save(self, *, ask: bool = False) -> bool:
+        path = self.path
+        name = "design"
+        if path:
+            name = path.stem
         try:
-            design, path = self.design(), self.path
+            design = self.design()
             if ask or path is None:
-                path = dialogs.choose_output(
-                    self, "Save the Design", path.stem if path else "design", fields.DESIGNS
-                )
+                path = dialogs.choose_output(self, "Save the Design", name, fields.DESIGNS)
             if path is None:
                 return False
             write_design(design, path)
@@ -121,7 +128,7 @@ class Designer(QDialog):
         self._workspace.window.activateWindow()
 
     def done(self, result: int) -> None:
-        self._calm.stop()
+        self._replan_soon.stop()
         self._workspace.jobs.cancel(_JOB)
         super().done(result)
 
@@ -143,7 +150,7 @@ class Designer(QDialog):
     def _changed(self) -> None:
         self._show_title()
         self._show_page()
-        self._calm.start()
+        self._replan_soon.start()
 
     def _show_another(self) -> None:
         self._shown += 1
@@ -214,11 +221,18 @@ class Designer(QDialog):
     def _show_page(self) -> None:
         values = self.form.values()
         worded = Design(instructions=values["instructions"], key_a=values["key_a"], key_b=values["key_b"])
-        self.preview.show_instructions(worded if self.form.on_instructions else None)
+        if self.form.on_instructions:
+            self.preview.show_instructions(worded)
+        else:
+            self.preview.show_instructions(None)
 
     def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.path.name if self.path else 'New design'}[*] – Experiment")
-        self.setWindowModified(any(getattr(self._saved, k) != v for k, v in self.form.values().items()))
+        name = "New design"
+        if self.path:
+            name = self.path.name
+        self.setWindowTitle(f"{name}[*] – Experiment")
+        values = self.form.values()
+        self.setWindowModified(any(getattr(self._saved, setting) != values[setting] for setting in values))
 
 
 def _to_preview(plan: Plan, count: int) -> Trial:

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QPushButton, QSizePoli
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.settings import settings
 from mocaviewer.gui.core.widgets import label
+from mocaviewer.gui.features.experiment.screens import pixels_of
 
 DESIGNS = "Designs (*.toml)"
 
 
 def describe_screen(number: int, screen: QScreen) -> str:
-    size = screen.size() * screen.devicePixelRatio()
+    size = pixels_of(screen)
     return f"{number}: {screen.name()}, {size.width()}×{size.height()} at {screen.refreshRate():.0f} Hz"
 
 
@@ -36,7 +37,9 @@ class ScreenChoice(QComboBox):
 
 def last_design() -> Path | None:
     path = Path(str(settings().value("experiment_design", "")))
-    return path if path.is_file() else None
+    if not path.is_file():
+        return None
+    return path
 
 
 def remember_design(path: Path) -> None:
@@ -50,8 +53,11 @@ def choose_design(parent: QWidget, title: str) -> Path | None:
 
 
 def sentence(text: object) -> str:
+    """With a capital and a full stop."""
     words = str(text)
-    return words[:1].upper() + words[1:] + "." * (not words.endswith((".", "?", "…")))
+    if not words.endswith((".", "?", "…")):
+        words += "."
+    return words[:1].upper() + words[1:]
 
 
 def paragraph(*, quiet: bool = False) -> QLabel:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -64,7 +65,7 @@ def export_stimuli(
         make_folder(draft / "movies")
         for done, (each, name) in enumerate(names.items()):
             movie = _movie(studio, each)
-            _write(draft / name, *movie, partial(progress, done / len(names)))
+            _write(draft / name, movie, partial(progress, done / len(names)))
         for plan in plans:
             rows = _conditions(plan, names)
             write_rows(draft / f"conditions_{plan.participant}.csv", rows)
@@ -74,7 +75,12 @@ def export_stimuli(
     return len(names)
 
 
-Movie = tuple[QSize, float, Callable[[QPainter, float], None]]
+class Movie(NamedTuple):
+    """`paint` draws the frame at a time in seconds."""
+
+    size: QSize
+    seconds: float
+    paint: Callable[[QPainter, float], None]
 
 
 def _movie(studio: Studio, shown: Shown) -> Movie:
@@ -98,7 +104,7 @@ def _instance_movie(studio: Studio, stimulus: Stimulus, condition: str) -> Movie
         seconds = 1.0
     elif design.loop:
         seconds += design.blank
-    return _SQUARE.size(), seconds, paint
+    return Movie(_SQUARE.size(), seconds, paint)
 
 
 def _trial_movie(studio: Studio, trial: Trial) -> Movie:
@@ -111,16 +117,11 @@ def _trial_movie(studio: Studio, trial: Trial) -> Movie:
     seconds = max(each.seconds for each in trial.stimuli) + design.blank
     if design.loop:
         seconds = max(_TRIAL_SECONDS, seconds)
-    return _SCREEN, design.time_limit or seconds, paint
+    return Movie(_SCREEN, design.time_limit or seconds, paint)
 
 
-def _write(
-    path: Path,
-    size: QSize,
-    seconds: float,
-    paint: Callable[[QPainter, float], None],
-    report: Callable[[], None],
-) -> None:
+def _write(path: Path, movie: Movie, report: Callable[[], None]) -> None:
+    size, seconds, paint = movie
     image = QImage(size, QImage.Format.Format_RGB32)
     with VideoWriter(path, (size.width(), size.height()), _FPS) as writer:
         for frame in range(ceil(round(seconds * _FPS, 6))):

@@ -29,10 +29,12 @@ _KEY = (
 
 
 def choose(workspace: Workspace) -> None:
+    start = None
     design = fields.last_design()
-    if folder := dialogs.choose_folder(
-        workspace.window, "Choose the Folder of Results", design and results_folder(design)
-    ):
+    if design:
+        start = results_folder(design)
+    folder = dialogs.choose_folder(workspace.window, "Choose the Folder of Results", start)
+    if folder:
         show(workspace, folder)
 
 
@@ -108,7 +110,7 @@ class ResultsView(QDialog):
         tables.setLayout(column(above, _table_view(report.participants_table(results)), spacing=16))
         return _side_by_side(tables, chart)
 
-    def _accuracies(self, table: report.Table, chart: Chart) -> QWidget:
+    def _accuracies(self, table: report.TextTable, chart: Chart) -> QWidget:
         view = self._new_chart()
         view.show_chart(chart)
         return _side_by_side(_table_view(table), view)
@@ -151,7 +153,7 @@ def _side_by_side(table: QWidget, chart: ChartView) -> QWidget:
     return page
 
 
-def _table_view(table: report.Table) -> QTableView:
+def _table_view(table: report.TextTable) -> QTableView:
     model = QStandardItemModel()
     model.setHorizontalHeaderLabels(table.header)
     for cells in table.rows:

@@ -41,10 +41,12 @@ class Runner(QObject):
         self, opened: OpenRun, studio: Studio, screen: QScreen, parent: QObject | None = None
     ) -> None:
         super().__init__(parent)
-        self.opened, self.window = opened, StimulusWindow(screen)
+        self.opened = opened
+        self.window = StimulusWindow(screen)
         self.sitting = Sitting(opened.run, self.window.display, self._save_and_load)
         self.error: Exception | None = None
-        self._studio, self._jobs = studio, Jobs()
+        self._studio = studio
+        self._jobs = Jobs()
         self._triplet: Triplet | None = None
         self._saved = len(opened.run.responses)
         self.window.ended.connect(self._end)
@@ -113,7 +115,9 @@ class Runner(QObject):
             self.sitting.pause()
 
     def _save_and_load(self) -> None:
-        run, size, self._triplet = self.opened.run, self.window.pixels, None
+        run = self.opened.run
+        size = self.window.pixels
+        self._triplet = None
 
         def work(progress: Progress) -> Triplet | None:
             if len(run.responses) > self._saved:
@@ -125,7 +129,9 @@ class Runner(QObject):
         self._jobs.run("", work, self._loaded, failed=self._fail)
 
     def _loaded(self, triplet: Triplet | None) -> None:
-        self._triplet, self._saved, self.sitting.ready = triplet, len(self.opened.run.responses), True
+        self._triplet = triplet
+        self._saved = len(self.opened.run.responses)
+        self.sitting.ready = True
 
     def _fail(self, error: Exception) -> None:
         self.error = error

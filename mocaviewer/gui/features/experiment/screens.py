@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QRegion
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QRegion, QScreen
 
 from mocaviewer.experiment import wording
 from mocaviewer.experiment.design import Design
@@ -16,7 +16,13 @@ from mocaviewer.progress import Progress, no_progress
 
 BACKGROUND = QColor("#000000")
 _TEXT, _QUIET, _FRAME = "#e6e6e6", "#9a9a9a", "#303030"
+_SMALLEST_TEXT = 6  # pixels
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+
+
+def pixels_of(screen: QScreen) -> QSize:
+    """Its size in device pixels."""
+    return screen.size() * screen.devicePixelRatio()
 
 
 def squares(size: QSize) -> list[QRect]:
@@ -77,15 +83,13 @@ def paint_fixation(painter: QPainter, size: QSize) -> None:
 def paint_message(painter: QPainter, size: QSize, text: str, prompt: str = "") -> None:
     """`text` in the middle, shrunk until it fits, and a quieter `prompt` at the bottom."""
     width, height = size.width(), size.height()
-    room, pixels = QRect(width // 8, height // 10, 3 * width // 4, 7 * height // 10), height / 30
-    while (
-        pixels > 6 and QFontMetrics(_font(pixels)).boundingRect(room, _CENTRED, text).height() > room.height()
-    ):
+    room = QRect(width // 8, height // 10, 3 * width // 4, 7 * height // 10)
+    pixels = height / 30
+    while pixels > _SMALLEST_TEXT and _height_of(text, pixels, room) > room.height():
         pixels *= 0.92
     _write(painter, room.translated(0, height // 20), text, pixels, _TEXT)
-    _write(
-        painter, QRect(room.x(), 17 * height // 20, room.width(), height // 8), prompt, height / 42, _QUIET
-    )
+    bottom = QRect(room.x(), 17 * height // 20, room.width(), height // 8)
+    _write(painter, bottom, prompt, height / 42, _QUIET)
 
 
 def paint_instructions(painter: QPainter, size: QSize, design: Design, prompt: str = "") -> None:
@@ -96,6 +100,10 @@ def _font(pixels: float) -> QFont:
     font = QFont()
     font.setPixelSize(max(round(pixels), 1))
     return font
+
+
+def _height_of(text: str, pixels: float, room: QRect) -> int:
+    return QFontMetrics(_font(pixels)).boundingRect(room, _CENTRED, text).height()
 
 
 def _write(painter: QPainter, room: QRect, text: str, pixels: float, colour: str) -> None:

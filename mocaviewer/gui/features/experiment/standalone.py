@@ -11,6 +11,7 @@ from mocaviewer.experiment.design import Design
 from mocaviewer.gui.core.application import application, is_on_screen
 from mocaviewer.gui.features.experiment.fields import describe_screen
 from mocaviewer.gui.features.experiment.runner import Runner, prepare
+from mocaviewer.gui.features.experiment.screens import pixels_of
 from mocaviewer.gui.features.experiment.viewing import TimingCheck, Viewing, sample_triplet
 from mocaviewer.progress import Progress
 
@@ -27,9 +28,7 @@ def run_participant(design: Design, participant: str, folder: Path, display: int
 
 def check_timing(design: Design | None, seconds: float, display: int = 1) -> TimingCheck:
     screen = _screen(display)
-    viewing = Viewing(
-        sample_triplet(design, screen.size() * screen.devicePixelRatio()), screen, seconds=seconds
-    )
+    viewing = Viewing(sample_triplet(design, pixels_of(screen)), screen, seconds=seconds)
     _wait_for(viewing.ended)
     if viewing.check is None:
         raise InputError("the timing check was stopped before its end")

@@ -1,5 +1,6 @@
 """The dialog that starts or resumes a participant's run."""
 
+import os
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -22,11 +23,10 @@ _JOB = "run"
 
 
 def ask(workspace: Workspace, design: Path | None = None) -> None:
-    if (
-        design := design
-        or fields.last_design()
-        or fields.choose_design(workspace.window, "Choose the Design to Run")
-    ):
+    design = design or fields.last_design()
+    if design is None:
+        design = fields.choose_design(workspace.window, "Choose the Design to Run")
+    if design:
         StartDialog(workspace, design).open()
 
 
@@ -34,11 +34,14 @@ class StartDialog(QDialog):
     def __init__(self, workspace: Workspace, design: Path) -> None:
         super().__init__(workspace.window)
         self._workspace = workspace
-        self.design, self.folder, self.participant = QLineEdit(), QLineEdit(), QComboBox(editable=True)
+        self.design = QLineEdit()
+        self.folder = QLineEdit()
+        self.participant = QComboBox(editable=True)
         self.participant.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         # Completing "1" to a known "12" would resume another person's run.
         self.participant.setCompleter(None)  # type: ignore[arg-type]
-        self.display, self.status = fields.ScreenChoice(), fields.paragraph()
+        self.display = fields.ScreenChoice()
+        self.status = fields.paragraph()
         self.status.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
         self.format_note = fields.bold(fields.paragraph())
         self.start = button("Start", self._start)
@@ -71,39 +74,51 @@ class StartDialog(QDialog):
 
         return row(field, button("Choose…", browse))
 
-    def _follow_design(self, text: str) -> None:
+    def _design_file(self) -> Path:
+        return _typed_path(self.design)
+
+    def _results_folder(self) -> Path:
+        """What the dialog says of an id must be about the folder that the run will use."""
+        if self.folder.text().strip():
+            return _typed_path(self.folder)
+        return results_folder(self._design_file())
+
+    def _follow_design(self) -> None:
+        design = self._design_file()
         note = ""
-        if Path(text).is_file():
-            self.folder.setText(str(results_folder(Path(text))))
+        if design.is_file():
+            self.folder.setText(str(results_folder(design)))
             with suppress(MocaviewerError):  # Start says what is wrong with the file.
-                note = format_note(text)
+                note = format_note(design)
         self.format_note.setText(f"{note}.")
         self.format_note.setVisible(bool(note))
 
-    def _follow_folder(self, text: str) -> None:
+    def _follow_folder(self) -> None:
         """Offer the ids that have been used, and suggest the first free number."""
-        used = sorted(path.stem.removeprefix("sub-") for path in Path(text).glob("sub-*.json"))
+        used = sorted(path.stem.removeprefix("sub-") for path in self._results_folder().glob("sub-*.json"))
         self.participant.clear()
         self.participant.addItems(used)
         self.participant.setEditText(next(f"{k:02}" for k in count(1) if f"{k:02}" not in used))
 
     def _follow_participant(self, text: str) -> None:
+        self.start.setText("Start")
+        run = None
         try:
-            path = record_path(Path(self.folder.text()), text)
-            run = read_run(path) if path.exists() else None
+            path = record_path(self._results_folder(), text)
+            if path.exists():
+                run = read_run(path)
         except MocaviewerError as error:
             self._tell(error, can_start=False)
             return
-        self.start.setText("Resume" if run and not run.finished else "Start")
+        who = path.stem
         if run is None:
-            self._tell(f"{path.stem} is a new participant. During the run, Esc pauses or stops it")
+            self._tell(f"{who} is a new participant. During the run, Esc pauses or stops it")
         elif run.finished:
-            self._tell(
-                f"{path.stem} has finished, and those results are kept. Use another id", can_start=False
-            )
+            self._tell(f"{who} has finished, and those results are kept. Use another id", can_start=False)
         else:
+            self.start.setText("Resume")
             self._tell(
-                f"{path.stem} has begun, and goes on at {run.next_trial}. For another person, use another id"
+                f"{who} has begun, and goes on at {run.next_trial}. For another person, use another id"
             )
 
     def _tell(self, text: object, *, can_start: bool = True) -> None:
@@ -111,12 +126,9 @@ class StartDialog(QDialog):
         self.start.setEnabled(can_start)
 
     def _start(self) -> None:
-        design, folder, participant = (
-            Path(self.design.text()),
-            self.folder.text(),
-            self.participant.currentText(),
-        )
-        folder_path = Path(folder).expanduser() if folder.strip() else results_folder(design)
+        design = self._design_file()
+        folder = self._results_folder()
+        participant = self.participant.currentText()
 
         def begin(prepared: tuple[OpenRun, Studio]) -> None:
             fields.remember_design(design)
@@ -127,7 +139,7 @@ class StartDialog(QDialog):
         self._tell("Loading the stimuli", can_start=False)
         self._workspace.jobs.run(
             "Loading the stimuli",
-            lambda progress: prepare(read_design(design), participant, folder_path, progress),
+            lambda progress: prepare(read_design(design), participant, folder, progress),
             begin,
             key=_JOB,
             failed=self._fail,
@@ -139,10 +151,16 @@ class StartDialog(QDialog):
             self._workspace.report(error)
 
 
+def _typed_path(field: QLineEdit) -> Path:
+    # Unlike pathlib's, this leaves a half-typed "~na" as it is.
+    return Path(os.path.expanduser(field.text()))  # noqa: PTH111
+
+
 def _run(workspace: Workspace, opened: OpenRun, studio: Studio, screen: QScreen) -> None:
     workspace.playback.pause()
     workspace.notices.dismiss("experiment")
-    runner, folder = Runner(opened, studio, screen, workspace.window), opened.path.parent
+    runner = Runner(opened, studio, screen, workspace.window)
+    folder = opened.path.parent
 
     def ended() -> None:
         workspace.window.activateWindow()

@@ -24,9 +24,12 @@ from PySide6.QtWidgets import QWidget
 from mocaviewer.experiment.record import Display
 from mocaviewer.gui.core.application import application, opengl_renderer
 from mocaviewer.gui.core.widgets import column
-from mocaviewer.gui.features.experiment.screens import BACKGROUND
+from mocaviewer.gui.features.experiment.screens import BACKGROUND, pixels_of
 
 _REPEAT_MS = 10
+# A screen that reports a lower refresh rate does not know its own.
+_SLOWEST_HZ = 20
+_USUAL_HZ = 60.0
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "gdi generic", "basic render")
 
 
@@ -60,7 +63,8 @@ def has_graphics_card() -> bool:
 class _Swapping(QOpenGLWidget):
     def __init__(self, draw: Callable[[QWidget], None]) -> None:
         super().__init__()
-        self._draw, wanted = draw, QSurfaceFormat.defaultFormat()
+        self._draw = draw
+        wanted = QSurfaceFormat.defaultFormat()
         wanted.setSwapInterval(1)
         wanted.setSamples(4)
         self.setFormat(wanted)
@@ -76,19 +80,24 @@ class StimulusWindow(QWidget):
 
     def __init__(self, screen: QScreen) -> None:
         super().__init__()
-        self.refresh_rate = round(screen.refreshRate(), 2) if screen.refreshRate() >= 20 else 60.0
-        self.pixels = screen.size() * screen.devicePixelRatio()
+        self.refresh_rate = round(screen.refreshRate(), 2)
+        if self.refresh_rate < _SLOWEST_HZ:
+            self.refresh_rate = _USUAL_HZ
+        self.pixels = pixels_of(screen)
         self._show: Show | None = None
         self._held: set[int] = set()
         self._released: dict[int, int] = {}
         self._times = deque[float](maxlen=31)
         self._now = self._due = 0.0
         self._state: Hashable = None
-        self._moving, self._only_moving, self._drawn = QRegion(), False, False
+        self._moving = QRegion()
+        self._only_moving = False
+        self._drawn = False
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
-        self._swapping = _Swapping(self._draw) if has_graphics_card() else None
-        if self._swapping:
+        self._swapping: _Swapping | None = None
+        if has_graphics_card():
+            self._swapping = _Swapping(self._draw)
             self.setLayout(column(self._swapping))
             self._swapping.frameSwapped.connect(self._swapped)
         self.setWindowTitle("Experiment")
@@ -119,10 +128,14 @@ class StimulusWindow(QWidget):
         return Display(self.screen().name(), (size.width(), size.height()), self.refresh_rate, self.locked)
 
     def _frame(self) -> None:
-        if (show := self._show) is None:
+        show = self._show
+        if show is None:
             return
-        began, period = time.perf_counter(), 1 / self.refresh_rate
-        self._now = began + (period if self.locked else 0)
+        began = time.perf_counter()
+        period = 1 / self.refresh_rate
+        self._now = began
+        if self.locked:  # The frame will appear at the next refresh.
+            self._now += period
         state = show.advance(self._now), self.size()
         if show.over:
             self.close()
@@ -131,16 +144,25 @@ class StimulusWindow(QWidget):
             self._swapping.update()
         else:
             # After a stall, the beat starts anew instead of hurrying to catch up.
-            self._due = (self._due if began - self._due < period / 2 else began) + period
-            self._only_moving, self._drawn = state == self._state, False
-            if not self._only_moving:
-                self._moving = show.moving(self.size())
-            self.repaint(self._moving if self._only_moving else QRegion(self.rect()))
-            self._only_moving = False
-            if self._drawn:  # Not while the window is still unmapped.
-                self._state = state
-                show.presented(time.perf_counter())
+            if began - self._due >= period / 2:
+                self._due = began
+            self._due += period
+            self._repaint(show, state)
             self._wait()
+
+    def _repaint(self, show: Show, state: Hashable) -> None:
+        """Without a graphics card. While the `state` stays the same, only what moves is drawn."""
+        self._drawn = False
+        if state == self._state:
+            self._only_moving = True
+            self.repaint(self._moving)
+            self._only_moving = False
+        else:
+            self._moving = show.moving(self.size())
+            self.repaint(QRegion(self.rect()))
+        if self._drawn:  # Not while the window is still unmapped.
+            self._state = state
+            show.presented(time.perf_counter())
 
     def _swapped(self) -> None:
         if self._show:
@@ -160,8 +182,11 @@ class StimulusWindow(QWidget):
 
     def _collect_cycles(self, collect: bool) -> None:
         """A full collection takes longer than a frame."""
-        if collector := application().property("collector"):
-            (collector.timer.start if collect else collector.timer.stop)()
+        collector = application().property("collector")
+        if collector and collect:
+            collector.timer.start()
+        elif collector:
+            collector.timer.stop()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._swapping:
@@ -171,7 +196,9 @@ class StimulusWindow(QWidget):
         now = time.perf_counter()
         # X11 repeats a held key as a release and a press at one instant, and Qt recognises only some.
         released = self._released.get(event.key())
-        repeat = event.isAutoRepeat() or (released and 0 <= event.timestamp() - released <= _REPEAT_MS)
+        repeat = event.isAutoRepeat()
+        if released and 0 <= event.timestamp() - released <= _REPEAT_MS:
+            repeat = True
         held = event.key() in self._held
         self._held.add(event.key())
         if self._show and not repeat and not held:

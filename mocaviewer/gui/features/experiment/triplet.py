@@ -1,5 +1,6 @@
 """Any three instances, full screen, with no design file."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -16,13 +17,14 @@ from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.experiment import fields
 from mocaviewer.gui.features.experiment.design_form import FIGURES
 from mocaviewer.gui.features.experiment.preview import PREVIEW_SIZE, Preview
-from mocaviewer.gui.features.experiment.screens import Triplet
+from mocaviewer.gui.features.experiment.screens import Triplet, pixels_of
 from mocaviewer.gui.features.experiment.stimuli import Studio
 from mocaviewer.gui.features.experiment.viewing import Viewing
 from mocaviewer.io.moca import VIEWPOINTS
 from mocaviewer.progress import Progress
 
 _JOB = "triplet"
+_A, _B, _TARGET = range(len(PLACES))
 
 
 class _Picks:
@@ -36,15 +38,9 @@ def _picks(workspace: Workspace) -> dict[int, tuple[Path, int]]:
     return workspace.part(_Picks).by_place
 
 
-def _at_playhead(workspace: Workspace) -> int | None:
-    sample, instances = workspace.playback.sample, workspace.session.tier.instances
-    return next(
-        (k for k, each in reversed(list(enumerate(instances))) if each.start <= sample <= each.stop), None
-    )
-
-
 def pick(workspace: Workspace, place: int) -> None:
-    if (instance := _at_playhead(workspace)) is None:
+    instance = workspace.session.tier.instance_at(workspace.playback.sample)
+    if instance is None:
         workspace.say("Move the playhead into an instance first.")
         return
     path = workspace.session.document.path
@@ -60,31 +56,37 @@ def choose(workspace: Workspace) -> None:
 class TripletDialog(QDialog):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.window)
-        self._workspace, self._paths = workspace, [entry.path for entry in workspace.session.entries]
-        self.recordings, self.numbers = [QComboBox() for _ in PLACES], [QSpinBox() for _ in PLACES]
+        self._workspace = workspace
+        self._paths = [entry.path for entry in workspace.session.entries]
+        self.recordings = [QComboBox() for _ in PLACES]
+        self.numbers = [QSpinBox() for _ in PLACES]
         self._facts = [label(quiet=True) for _ in PLACES]
-        self.preview, self.status, grid = Preview(), fields.paragraph(), QGridLayout()
+        self.preview = Preview()
+        self.status = fields.paragraph()
+        grid = QGridLayout()
         grid.setHorizontalSpacing(24)
-        for position, place in enumerate((0, 2, 1)):
+        for position, place in enumerate((_A, _TARGET, _B)):
             self._fill(place)
             chooser = row(label(PLACES[place]), self.recordings[place], self.numbers[place])
             chooser.setStretch(1, 1)
             grid.addLayout(column(chooser, self._facts[place]), 0, position)
             grid.setColumnStretch(position, 1)
-        self.figure, self.viewpoint, self.inverted = QComboBox(), QComboBox(), QCheckBox("Upside down")
+        self.inverted = QCheckBox("Upside down")
+        self.figure = QComboBox()
         self.figure.addItems(list(FIGURES.values()))
+        self.viewpoint = QComboBox()
         self.viewpoint.addItems(list(VIEWPOINTS))
-        self.display, self.go = fields.ScreenChoice(), button("Show Full Screen", self._present)
+        self.display = fields.ScreenChoice()
+        self.go = button("Show Full Screen", self._present)
         looks = self.figure, self.viewpoint, self.inverted
         buttons = row(*looks, STRETCH, self.display, self.go, button("Close", self.reject))
         self.setLayout(column(self.preview, grid, self.status, buttons, margin=14, spacing=10))
         fields.finish(self, "Show Three Instances", (1000, 560), self.go)
-        for signal in (
-            *(box.currentIndexChanged for box in (*self.recordings, self.figure, self.viewpoint)),
-            *(number.valueChanged for number in self.numbers),
-            self.inverted.toggled,
-        ):
-            signal.connect(self._refresh)
+        for box in (*self.recordings, self.figure, self.viewpoint):
+            box.currentIndexChanged.connect(self._refresh)
+        for number in self.numbers:
+            number.valueChanged.connect(self._refresh)
+        self.inverted.toggled.connect(self._refresh)
         self._refresh()
 
     def done(self, result: int) -> None:
@@ -92,33 +94,39 @@ class TripletDialog(QDialog):
         super().done(result)
 
     def _fill(self, place: int) -> None:
-        """Start from what was picked, or else from the recording that is shown and the one after it."""
-        session, box, number = self._workspace.session, self.recordings[place], self.numbers[place]
-        shown = (
-            self._paths.index(session.current.path)
-            if session.current and session.current.path in self._paths
-            else 0
-        )
-        path, instance = _picks(self._workspace).get(place, (Path(), place // 2))
-        box.addItems([f"{entry.group}/{entry.name}".lstrip("/") for entry in session.entries])
+        box = self.recordings[place]
+        number = self.numbers[place]
+        recording, instance = self._first_choice(place)
+        box.addItems([f"{entry.group}/{entry.name}".lstrip("/") for entry in self._workspace.session.entries])
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setCurrentIndex(
-            self._paths.index(path) if path in self._paths else (shown + place % 2) % box.count()
-        )
+        box.setCurrentIndex(recording)
         number.setRange(1, 99_999)
         number.setValue(instance + 1)
         number.setToolTip("Instance")
         box.setAccessibleName(f"Recording of {PLACES[place]}")
         number.setAccessibleName(f"Instance of {PLACES[place]}")
 
+    def _first_choice(self, place: int) -> tuple[int, int]:
+        """The positions of a recording and an instance: what was picked, or else a trial that makes sense."""
+        picks = _picks(self._workspace)
+        if place in picks and picks[place][0] in self._paths:
+            path, instance = picks[place]
+            return self._paths.index(path), instance
+        shown = 0
+        document = self._workspace.session.current
+        if document and document.path in self._paths:
+            shown = self._paths.index(document.path)
+        following = (shown + 1) % len(self._paths)
+        return {_A: (shown, 0), _B: (following, 0), _TARGET: (shown, 1)}[place]
+
     def _refresh(self) -> None:
-        self._load(PREVIEW_SIZE, full_screen=False)
+        self._load(PREVIEW_SIZE, self._show)
 
     def _present(self) -> None:
         screen = self.display.chosen()
-        self._load(screen.size() * screen.devicePixelRatio(), full_screen=True)
+        self._load(pixels_of(screen), self._show_full_screen)
 
-    def _load(self, size: QSize, *, full_screen: bool) -> None:
+    def _load(self, size: QSize, done: Callable[[Triplet], None]) -> None:
         session, view = self._workspace.session, self.viewpoint.currentText()
         boxes = zip(self.recordings, self.numbers, strict=True)
         picks = [(self._paths[box.currentIndex()], number.value() - 1) for box, number in boxes]
@@ -139,7 +147,6 @@ class TripletDialog(QDialog):
             studio = Studio({clip.stimulus: clip for clip in clips}, design)
             return Triplet.load(studio, Trial(a, b, target), size, progress)
 
-        done = self._show_full_screen if full_screen else self._show
         self._workspace.jobs.run("", work, done, key=_JOB, failed=self._fail)
 
     def _show(self, triplet: Triplet) -> None:

@@ -26,6 +26,8 @@ from mocaviewer.progress import Progress, no_progress
 
 # The window system is still busy going full screen, as it is behind a run's instructions.
 _SETTLING_SECONDS = 1.0
+# The share of the display's refresh rate that the frames must reach.
+_LEAST_RATE = 0.98
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,14 @@ class TimingCheck:
 
     def __str__(self) -> str:
         display, timing = self.display, self.timing
-        pace = "locked to its refresh" if display.locked else "paced by a timer, not locked to its refresh"
+        verdict = "Not good enough"
+        if self.passed:
+            verdict = "Good"
+        pace = "paced by a timer, not locked to its refresh"
+        if display.locked:
+            pace = "locked to its refresh"
         return (
-            f"{'Good' if self.passed else 'Not good enough'}: {timing.per_second:g} frames a second, "
+            f"{verdict}: {timing.per_second:g} frames a second, "
             f"{timing.late} of {timing.frames:,} late ({timing.late_share:.2%}), the longest "
             f"{timing.longest_ms:g} ms, {self.cpu_ms:.1f} ms of processor time each.\nThe display is "
             f"{display.size[0]}×{display.size[1]} at {display.refresh_rate:g} Hz; frames were {pace}.\n"
@@ -61,7 +68,8 @@ class Viewing(QObject):
         self, triplet: Triplet, screen: QScreen, parent: QObject | None = None, *, seconds: float = 0
     ) -> None:
         super().__init__(parent)
-        self.over, self.window = False, StimulusWindow(screen)
+        self.over = False
+        self.window = StimulusWindow(screen)
         self.answer: tuple[str, float] | None = None
         self.check: TimingCheck | None = None
         self._triplet, self._seconds = triplet, seconds
@@ -73,10 +81,12 @@ class Viewing(QObject):
     def advance(self, now: float) -> Hashable:
         frames = self._frames
         if len(frames) > 1 and frames[-1] - frames[0] >= self._seconds:
-            display, cpu = self.window.display(), time.process_time() - self._cpu
+            display = self.window.display()
+            cpu_ms = 1000 * (time.process_time() - self._cpu) / (len(frames) - 1)
             timing = frame_timing(frames, display.refresh_rate)
-            passed = timing.late_share < MOST_LATE and timing.per_second >= 0.98 * display.refresh_rate
-            self.check, self.over = TimingCheck(display, timing, 1000 * cpu / (len(frames) - 1), passed), True
+            is_quick = timing.per_second >= _LEAST_RATE * display.refresh_rate
+            self.check = TimingCheck(display, timing, cpu_ms, is_quick and timing.late_share < MOST_LATE)
+            self.over = True
         return None
 
     def moving(self, size: QSize) -> QRegion:
@@ -95,9 +105,12 @@ class Viewing(QObject):
 
     def press(self, key: str, now: float) -> None:
         design = self._triplet.design
-        if key in (design.key_a, design.key_b) and self._onset and not self._seconds:
-            self.answer = "A" if key == design.key_a else "B", now - self._onset
-        self.over |= key == "Esc" or self.answer is not None
+        sides = {design.key_a: "A", design.key_b: "B"}
+        if key == "Esc":
+            self.over = True
+        elif key in sides and self._onset and not self._seconds:
+            self.answer = sides[key], now - self._onset
+            self.over = True
 
     def lost_keyboard(self) -> None:
         """Nothing is logged here, so the stimuli go on."""
