@@ -12,15 +12,14 @@ from numpy.typing import NDArray
 
 from mocaviewer.progress import Progress, no_progress
 from mocaviewer.sound.track import Samples, Soundtrack
-from mocaviewer.video import disk_cache
-from mocaviewer.video.packets import file_signature
+from mocaviewer.video.measurements import cached_arrays
 
 _RATE = 16_000
 LEVEL_RATE, SPECTRUM_RATE = 1000, 100
 HIGHEST_FREQUENCY = _RATE / 2
 BANDS = 128
 STEPS_PER_DECIBEL, QUIETEST_DECIBELS = 2, -120
-_METHOD = 1
+_METHOD = 2
 """Raise it when the numbers change, so that cached ones are not used."""
 
 
@@ -50,27 +49,20 @@ class SoundSummary:
 
 def sound_summary(path: str | Path, progress: Progress = no_progress) -> SoundSummary:
     """Go through a video's sound, or recall what was found while its file was the same."""
-    file = Path(path)
-    name = f"{disk_cache.name_for(file.resolve(), file_signature(file), _METHOD)}.sound"
-    with disk_cache.one_at_a_time(name, progress):
-        levels, spectra = disk_cache.read(name, 0), disk_cache.read(name, 1)
-        if levels is None or spectra is None:
-            levels, spectra = _measure(file, progress)
-            disk_cache.write(name, [levels, spectra])
-            disk_cache.trim()
-    return SoundSummary(
-        np.frombuffer(levels, np.float32).reshape(-1, 3), np.frombuffer(spectra, np.uint8).reshape(-1, BANDS)
-    )
+    levels, spectra = cached_arrays(path, "sound", _METHOD, lambda: _measure(path, progress), progress)
+    return SoundSummary(levels, spectra)
 
 
-def _measure(path: Path, progress: Progress) -> tuple[bytes, bytes]:
-    levels, spectra = [], []
+def _measure(path: str | Path, progress: Progress) -> list[np.ndarray]:
+    # A track may hold no sound at all.
+    levels = [np.zeros((0, 3), np.float32)]
+    spectra = [np.zeros((0, BANDS), np.uint8)]
     with closing(Soundtrack(path, _RATE)) as track:
         for number, padded in enumerate(_padded_seconds(track)):
             progress(min(number / max(track.stated_seconds, 1), 1))
-            levels.append(_levels(padded[BANDS:-BANDS]).tobytes())
-            spectra.append(_spectra(padded).tobytes())
-    return b"".join(levels), b"".join(spectra)
+            levels.append(_levels(padded[BANDS:-BANDS]))
+            spectra.append(_spectra(padded))
+    return [np.concatenate(levels), np.concatenate(spectra)]
 
 
 def _padded_seconds(track: Soundtrack) -> Iterator[Samples]:

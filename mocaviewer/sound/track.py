@@ -64,7 +64,9 @@ class Soundtrack:
     """
 
     def __init__(self, path: str | Path, rate: int, channels: int = 1) -> None:
-        self.path, self.rate, self.channels = Path(path), rate, channels
+        self.path = Path(path)
+        self.rate = rate
+        self.channels = channels
         self._container, pictures = open_stream(self.path)
         if _sound_stream(self._container) is None:
             self.close()
@@ -150,19 +152,25 @@ class Soundtrack:
 
     def _pieces(self) -> Iterator[tuple[int, Samples]]:
         """Converted sound with its positions. After a jump in time or a change of format, it starts anew."""
-        layout = ("mono", "stereo")[self.channels - 1]
-        resampler, form = None, None
-        origin, due, position = self._origin, 0.0, 0
+        layout = {1: "mono", 2: "stereo"}[self.channels]
+        resampler = None
+        form = None
+        origin = self._origin
+        due = 0.0  # the second at which the next frame starts if it follows on
+        position = 0
         for frame in self._frames():
             start = due
             if frame.time is not None:
                 start = frame.time - origin
             if resampler and not -1 < start - due < _RESTART_SECONDS:
-                origin, start = origin + start - due, due
+                origin += start - due
+                start = due
             new_form = (frame.format.name, frame.layout.name, frame.sample_rate)
             if resampler is None or new_form != form or abs(start - due) > _JUMP_SECONDS:
                 resampler = av.AudioResampler("flt", layout, self.rate)
-                form, due, position = new_form, start, round(start * self.rate)
+                form = new_form
+                due = start
+                position = round(start * self.rate)
             due += frame.samples / frame.sample_rate
             frame.pts = None
             gain = _mixing_gain(frame.layout.nb_channels, self.channels)

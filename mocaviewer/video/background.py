@@ -34,8 +34,10 @@ class BackgroundThread(threading.Thread):
 
 def return_freed_memory() -> None:
     """glibc keeps what each thread frees in a pool of its own, which over many videos looks like a leak."""
-    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
-        library.malloc_trim(0)
+    if sys.platform == "linux":
+        library = ctypes.CDLL(None)
+        if hasattr(library, "malloc_trim"):
+            library.malloc_trim(0)
 
 
 @atexit.register

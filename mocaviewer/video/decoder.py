@@ -17,6 +17,7 @@ from mocaviewer.video.packets import PacketReader
 
 # HEVC is not here: pictures that it calls non-reference may be needed by a higher temporal layer.
 _CAN_SKIP = ("h264", "mpeg2video")
+# H.264 and HEVC hold back at most 16 frames to put them in order.
 _MAX_REORDER = 17
 _MOST_STRETCH = 4
 _NOT_CODED_BYTES = 19  # an MPEG-4 packet this small only says "the same picture again"
@@ -29,7 +30,8 @@ class UndecodableFrame(FileError):
 
 def _geometry_of(picture: av.VideoFrame, stream: av.VideoStream) -> Geometry:
     mirrored = False
-    if display := picture.side_data.get("DISPLAYMATRIX"):
+    display = picture.side_data.get("DISPLAYMATRIX")
+    if display:
         matrix = np.frombuffer(bytes(display), np.int32).reshape(3, 3)
         mirrored = bool(np.linalg.det(matrix[:2, :2]) < 0)
     aspect = float(stream.sample_aspect_ratio or 1)
@@ -62,40 +64,58 @@ class Decoder:
 
     def _probe(self) -> None:
         """Decode the first picture, for its shape and to learn which frames the video starts with."""
-        if not len(self.reader.table) or not len(index := FrameIndex(self.reader)):
+        if not len(self.reader.table):
             raise FileError(self.path, "holds no frames")
-        self.index = index
-        key = index.keys[0]
+        self.index = FrameIndex(self.reader)
+        if not len(self.index):
+            raise FileError(self.path, "holds no frames")
+        key = self.index.keys[0]
         first, decoded = self._first_pictures()
         if first is None:
             raise FileError(self.path, "holds no frame that can be decoded")
         self.geometry = _geometry_of(first, self.reader.stream)
+        self.frame_bytes = sum(plane.buffer_size for plane in first.planes)
+
         if first.interlaced_frame:
             fields = second_fields(self.reader)
             # A packet that gave a picture is no second field, however short it is said to be.
             if fields and set(fields).isdisjoint(decoded):
-                self.index = index = FrameIndex(self.reader, second_fields=fields)
+                self.index = FrameIndex(self.reader, second_fields=fields)
                 self._stop()
-        self.frame_bytes = sum(plane.buffer_size for plane in first.planes)
-        self._skips = index.ordered and self.reader.codec.name in _CAN_SKIP and not first.interlaced_frame
-        self._packet_is_frame = not (self.reader.codec.has_b_frames or first.interlaced_frame)
-        # A video cut out of a longer one may open with frames that refer to what was cut away.
-        if index.unsettled:
-            following = min((p for p in decoded if p > key), default=0)
-            orphans = list(range(key + 1, following)) if key in decoded and not first.interlaced_frame else []
-        else:
-            orphans = index.packet_of[: max(index.frame_of[key], 0)].tolist() if first.pts == key else []
-        if orphans or index.unsettled:
-            self.index = FrameIndex(self.reader, orphans, index.second_fields)
+        codec = self.reader.codec
+        self._skips = self.index.ordered and codec.name in _CAN_SKIP and not first.interlaced_frame
+        self._packet_is_frame = not (codec.has_b_frames or first.interlaced_frame)
+
+        orphans = self._orphans(key, first, decoded)
+        if orphans or self.index.unsettled:
+            self.index = FrameIndex(self.reader, orphans, self.index.second_fields)
             self._stop()
+
+    def _orphans(self, key: int, first: av.VideoFrame, decoded: list[int]) -> list[int]:
+        """The opening packets that refer to what is gone, in a video that was cut out of a longer one.
+
+        `key` is the first keyframe's packet, and the rest is what `_first_pictures` returned.
+        """
+        index = self.index
+        if index.unsettled:
+            if key not in decoded or first.interlaced_frame:
+                return []
+            following = min((packet for packet in decoded if packet > key), default=0)
+            return list(range(key + 1, following))
+        if first.pts != key:
+            return []
+        shown_before: list[int] = index.packet_of[: max(index.frame_of[key], 0)].tolist()
+        return shown_before
 
     def _first_pictures(self) -> tuple[av.VideoFrame | None, list[int]]:
         """The first picture, and the packets of as many as it takes to learn how frames are stored."""
         self._start(0)
-        first, decoded = None, []
+        first = None
+        decoded = []
         while self._packets:
             for picture in self._feed():
-                first = first or picture
+                if first is None:
+                    first = picture
                 if picture.pts is not None:
                     decoded.append(picture.pts)
                 self._collect(picture, 0)
@@ -112,7 +132,8 @@ class Decoder:
 
     def _start(self, group: int) -> None:
         self._stop()
-        self._first_group, self._next_packet = group, self.index.keys[group]
+        self._first_group = group
+        self._next_packet = self.index.keys[group]
         self._packets = self.reader.read_from(self._next_packet)
         self._saw_intra = False
         self._floor = 0  # frames below this have gone by
@@ -121,47 +142,64 @@ class Decoder:
     def _feed(self, skip_below: int = 0) -> list[av.VideoFrame]:
         """Decode the next packet, or after the last one, what the decoder still holds."""
         assert self._packets
-        packets, self._packets = self._packets, None
-        packet, skip = next(packets, None), False
+        packets = self._packets
+        # It stays None if the packets end here, or if reading them fails.
+        self._packets = None
+        packet = next(packets, None)
+        self.reader.codec.skip_frame = "DEFAULT"
         if packet is not None:
             frame = int(self.index.frame_of[self._next_packet])
-            self._packets, self._next_packet = packets, self._next_packet + 1
-            if skip := 0 <= frame < skip_below:
+            self._packets = packets
+            self._next_packet += 1
+            if 0 <= frame < skip_below:
                 self._floor = max(self._floor, frame + 1)
-        self.reader.codec.skip_frame = "NONREF" if skip else "DEFAULT"
+                self.reader.codec.skip_frame = "NONREF"
         try:
             return self.reader.decode(packet)
         except av.FFmpegError:
             return []
 
     def _collect(self, picture: av.VideoFrame, target: int) -> None:
-        frame = -1 if picture.pts is None else int(self.index.frame_of[picture.pts])
-        self._saw_intra |= picture.pict_type not in (PictureType.P, PictureType.B)
+        """Note a picture that has come out, and keep it if it is the target or comes after."""
+        if picture.pict_type not in (PictureType.P, PictureType.B):
+            self._saw_intra = True
+        if picture.pts is None:
+            return
+        frame = int(self.index.frame_of[picture.pts])
         if frame < 0:
             return
-        if self._latest:
-            self._repeat_latest(max(self._latest[0] + 1, target), frame)
-        self._latest, self._floor = (frame, picture), max(self._floor, frame + 1)
+        self._repeat_latest(target, frame)
+        self._latest = frame, picture
+        self._floor = max(self._floor, frame + 1)
         if frame >= target:
             self._ready[frame] = picture
 
     def _repeat_latest(self, start: int, stop: int) -> None:
         """Some packets rightly give no picture of their own: a repeat, or a frame's second field."""
-        assert self._latest
+        if self._latest is None:
+            return
         latest, picture = self._latest
-        for frame in range(start, stop):
+        for frame in range(max(start, latest + 1), stop):
             size = self.reader.table["size"][self.index.packet_of[frame]]
             repeat = self.reader.codec.name == "mpeg4" and size <= _NOT_CODED_BYTES
             if repeat or (picture.interlaced_frame and frame == latest + 1):
                 self._ready[frame] = picture
 
     def _settle(self, group: int) -> Iterator[None]:
-        own, decoded = self.index.packets_in(group), list[int]()
-        for first in (group, group - 1) if len(own) > 1 else ():
-            settling, decoded = self._settling, []
-            self._start(first)
+        """Learn the order of a group's frames by decoding it. It yields after each packet."""
+        own = self.index.packets_in(group)
+        starts = []
+        if len(own) > 1:
+            starts = [group, group - 1]
+        decoded: list[int] = []
+        for start in starts:
+            decoded = []
+            # Starting forgets what was under way, which here is this very work.
+            settling = self._settling
+            self._start(start)
+            self._settling = settling
             assert self._packets
-            self._settling, self._packets = settling, islice(self._packets, own.stop - self._next_packet)
+            self._packets = islice(self._packets, own.stop - self._next_packet)
             while self._packets:
                 decoded += (picture.pts for picture in self._feed() if picture.pts is not None)
                 yield
@@ -172,10 +210,14 @@ class Decoder:
         self._stop()
 
     def _entry(self, target: int) -> int:
+        """The group to start decoding at: one earlier where its own has proved not to be enough."""
         group = self.index.entry_group(target)
-        return max(group - (group in self._gradual_groups or target == self._missing.start), 0)
+        if group in self._gradual_groups or target == self._missing.start:
+            return max(group - 1, 0)
+        return group
 
     def _continues_to(self, target: int, entry: int) -> bool:
+        """Whether going on from here reaches a frame, and no later than starting at the group `entry`."""
         return (
             self._packets is not None
             and self._settling is None
@@ -187,7 +229,9 @@ class Decoder:
     def packets_to(self, target: int) -> int:
         """About how many packets lie between here and a frame."""
         entry = self._entry(target)
-        start = self._next_packet if self._continues_to(target, entry) else self.index.keys[entry]
+        start = self.index.keys[entry]
+        if self._continues_to(target, entry):
+            start = self._next_packet
         return max(int(self.index.packet_of[target]) - start, 0) + 1
 
     def advance(self, target: int, *, alone: bool = False) -> av.VideoFrame | None:
@@ -198,16 +242,20 @@ class Decoder:
             return self._ready[target]
         if target in self._lost:
             raise UndecodableFrame(self.path, target)
-        if (group := index.group_of(target)) in index.unsettled:
+        group = index.group_of(target)
+        if group in index.unsettled:
             if self._settling is None or self._settling[0] != group:
                 self._settling = group, self._settle(group)
             next(self._settling[1], None)
             return None
-        if not self._continues_to(target, entry := self._entry(target)):
+        entry = self._entry(target)
+        if not self._continues_to(target, entry):
             self._start(entry)
         self._decode_towards(target, alone and self._packet_is_frame)
         # A neighbouring group that is unsettled may number its frames wrongly.
-        self._ready = {f: p for f, p in self._ready.items() if index.group_of(f) not in index.unsettled}
+        for frame in list(self._ready):
+            if index.group_of(frame) in index.unsettled:
+                del self._ready[frame]
         if target not in self._ready:
             if self._packets is None or self._floor > target:
                 self._missed(target)
@@ -219,11 +267,15 @@ class Decoder:
     def _decode_towards(self, target: int, alone: bool) -> None:
         self._ready.clear()
         if (alone or target == self._missing.start) and self._next_packet > self.index.packet_of[target]:
+            # The target's packet is in. Ending the input makes the decoder give up what it holds.
             self._packets = iter(())
-        for picture in self._feed(target if self._skips else 0):
+        skip_below = 0
+        if self._skips:
+            skip_below = target
+        for picture in self._feed(skip_below):
             self._collect(picture, target)
-        if self._packets is None and self._latest:
-            self._repeat_latest(max(self._latest[0] + 1, target), target + 1)
+        if self._packets is None:
+            self._repeat_latest(target, target + 1)
 
     def _missed(self, target: int) -> None:
         """Try once more, starting a group earlier and stopping short of any damage further on."""
@@ -236,8 +288,9 @@ class Decoder:
 
     def decode(self, target: int, *, alone: bool = False) -> av.VideoFrame:
         """`alone` says that the next frames are not wanted, so the threads need not start on them."""
-        while (picture := self.advance(target, alone=alone)) is None:
-            pass
+        picture = None
+        while picture is None:
+            picture = self.advance(target, alone=alone)
         return picture
 
     def close(self) -> None:

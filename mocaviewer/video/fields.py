@@ -56,7 +56,11 @@ def _shows_combing(frame: av.VideoFrame) -> bool:
 
 def _rows(frame: av.VideoFrame, number: int) -> np.ndarray:
     """One plane's values, in place and with the padding of its rows."""
-    plane, kind = frame.planes[number], "u1"
-    if frame.format.components[0].bits > 8:
-        kind = ">u2" if frame.format.is_big_endian else "<u2"
+    plane = frame.planes[number]
+    if frame.format.components[0].bits <= 8:
+        kind = "u1"
+    elif frame.format.is_big_endian:
+        kind = ">u2"
+    else:
+        kind = "<u2"
     return np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)

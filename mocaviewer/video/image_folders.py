@@ -27,6 +27,9 @@ def numbered_images(folder: Path) -> list[tuple[int, Path]]:
     """The longest series of images that differ only in their number, with those numbers, in order."""
     series: dict[tuple[str, str], dict[int, Path]] = {}
     for file in sorted(folder.iterdir()):
-        if found := _NUMBERED.fullmatch(file.name):
-            series.setdefault((found[1], found[3]), {})[int(found[2])] = file
-    return sorted(max(series.values(), key=len, default={}).items())
+        found = _NUMBERED.fullmatch(file.name)
+        if found:
+            prefix, number, suffix = found.groups()
+            series.setdefault((prefix, suffix), {})[int(number)] = file
+    longest = max(series.values(), key=len, default={})
+    return sorted(longest.items())

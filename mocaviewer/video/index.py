@@ -8,13 +8,18 @@ import numpy as np
 from mocaviewer.model.arrays import Floats, Ints
 from mocaviewer.video.packets import MISSING, PacketReader
 
+_ROUNDING_SECONDS = 0.002
+_LONG_GROUP_FRAMES = 20
+
 
 def second_fields(reader: PacketReader) -> list[int]:
     """The packets that only finish a frame, in H.264 that codes fields one by one as camcorders do.
 
     They follow a packet that lasts half a frame.
     """
-    table, rate, tick = reader.table, reader.codec.framerate, reader.stream.time_base
+    table = reader.table
+    rate = reader.codec.framerate
+    tick = reader.stream.time_base
     if reader.codec.name != "h264" or not rate or not tick:
         return []
     # Containers get either the durations or the timestamps of fields wrong.
@@ -66,8 +71,9 @@ class FrameIndex:
             self.packet_of = self.packet_of[np.argsort(table["pts"][self.packet_of])]
         self.frame_of = np.full(len(table), -1)
         self.frame_of[self.packet_of] = np.arange(len(self))
-        reorders = not self.ordered and reader.codec.has_b_frames
-        self.unsettled = set(range(len(self.keys))) if reorders else set()
+        self.unsettled: set[int] = set()
+        if not self.ordered and reader.codec.has_b_frames:
+            self.unsettled = set(range(len(self.keys)))
         self._key_frames: list[int] = sorted({0, *np.maximum(self.frame_of[self.keys], 0).tolist()})
         self.times = self._times(reader)
         self.times.flags.writeable = False
@@ -77,8 +83,15 @@ class FrameIndex:
     def __len__(self) -> int:
         return len(self.packet_of)
 
+    def _stamp_columns(self) -> tuple[str, str]:
+        """The packet table's two kinds of timestamp, the more trusted first."""
+        if self.ordered:
+            return "pts", "dts"
+        return "dts", "pts"
+
     def _times(self, reader: PacketReader) -> Floats:
-        for column in ("pts", "dts") if self.ordered else ("dts", "pts"):
+        """By the first kind of timestamp that rises throughout, or else by the stated rate."""
+        for column in self._stamp_columns():
             stamps = reader.table[column][self.packet_of]
             if len(stamps) and (stamps != MISSING).all() and (np.diff(stamps) > 0).all():
                 tick = reader.stream.time_base
@@ -91,24 +104,35 @@ class FrameIndex:
         if len(self) < 2:
             return stated
         # The stated rate is the more exact when timestamps are rounded to milliseconds.
-        span, steps = float(self.times[-1]), len(self) - 1
-        return stated if abs(steps / stated - span) < 0.002 else steps / span
+        span = float(self.times[-1])
+        steps = len(self) - 1
+        if abs(steps / stated - span) < _ROUNDING_SECONDS:
+            return stated
+        return steps / span
 
     def _shortfall(self, reader: PacketReader) -> str:
+        """A sentence if the video ends before its header says, or on a damaged packet; else ""."""
         if not len(self):
             return ""
-        table, declared = reader.table, reader.declared_seconds()
-        held = float(table["duration"][self.packet_of[-1]] * (reader.stream.time_base or 0))
-        end = self.times[-1] + max(held, 1 / self.fps)
+        table = reader.table
+        tick = reader.stream.time_base or 0
+        last_frame_seconds = float(table["duration"][self.packet_of[-1]] * tick)
+        end = self.times[-1] + max(last_frame_seconds, 1 / self.fps)
+
         # Packets that are read but not shown count towards the declared length too.
-        stamps = table["pts" if self.ordered else "dts"]
+        stamps = table[self._stamp_columns()[0]]
         stamps = stamps[stamps != MISSING]
-        span = float(np.ptp(stamps) * (reader.stream.time_base or 0)) if len(stamps) else 0.0
-        short = declared - end - max(span - self.times[-1], 0) > 1.5 / self.fps
-        if not short and not table["corrupt"][-1]:
-            return ""
-        whole = f" of {declared:.2f} s" if short else ""
-        return f"The file is cut short or damaged: it ends after frame {len(self)}, at {end:.2f} s{whole}."
+        unshown = 0.0
+        if len(stamps):
+            unshown = max(float(np.ptp(stamps) * tick) - self.times[-1], 0)
+
+        declared = reader.declared_seconds()
+        note = f"The file is cut short or damaged: it ends after frame {len(self)}, at {end:.2f} s"
+        if declared - end - unshown > 1.5 / self.fps:
+            return f"{note} of {declared:.2f} s."
+        if table["corrupt"][-1]:
+            return f"{note}."
+        return ""
 
     @property
     def group_length(self) -> float:
@@ -118,13 +142,15 @@ class FrameIndex:
     @property
     def long_groups(self) -> bool:
         """Whether keyframes are so rare that a seek is too slow to follow the mouse."""
-        return self.group_length > 20
+        return self.group_length > _LONG_GROUP_FRAMES
 
     def stretch(self, frame: int) -> range:
         """The frames from the keyframe at or before this one up to the next."""
         after = bisect_right(self._key_frames, frame)
-        stop = self._key_frames[after] if after < len(self._key_frames) else len(self)
-        return range(self._key_frames[after - 1], stop)
+        start = self._key_frames[after - 1]
+        if after == len(self._key_frames):
+            return range(start, len(self))
+        return range(start, self._key_frames[after])
 
     def group_of(self, frame: int) -> int:
         return bisect_right(self.keys, int(self.packet_of[frame])) - 1
@@ -132,20 +158,23 @@ class FrameIndex:
     def entry_group(self, frame: int) -> int:
         """The group to start decoding at: the one before, for a frame shown ahead of its keyframe."""
         group = self.group_of(frame)
-        return max(group - 1, 0) if frame < self.frame_of[self.keys[group]] else group
+        if frame < self.frame_of[self.keys[group]]:
+            return max(group - 1, 0)
+        return group
 
     def packets_in(self, group: int) -> range:
-        stop = self.keys[group + 1] if group + 1 < len(self.keys) else len(self.frame_of)
-        return range(self.keys[group], stop)
+        if group + 1 == len(self.keys):
+            return range(self.keys[group], len(self.frame_of))
+        return range(self.keys[group], self.keys[group + 1])
 
     def settle(self, group: int, decoded: Sequence[int]) -> None:
         """Take the order of a group from the order in which its packets came out of the decoder."""
         own = self.packets_in(group)
-        packets: Ints = np.array(
-            [p for p in dict.fromkeys(decoded) if p in own and self.frame_of[p] >= 0], int
-        )
+        shown = [packet for packet in dict.fromkeys(decoded) if packet in own and self.frame_of[packet] >= 0]
+        packets: Ints = np.array(shown, int)
         frames = np.sort(self.frame_of[packets])
-        self.packet_of[frames], self.frame_of[packets] = packets, frames
+        self.packet_of[frames] = packets
+        self.frame_of[packets] = frames
         self.unsettled.remove(group)
 
 

@@ -30,9 +30,9 @@ _MANY_PACKETS, _MANY_BYTES = 5000, 100 << 20
 
 
 # Before PyAV 19, which needs Python 3.12, a title that is not UTF-8 is an error unless waived.
-_ANY_METADATA: dict[str, Any] = (
-    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
-)
+_ANY_METADATA: dict[str, Any] = {}
+if int(av.__version__.split(".")[0]) < 19:
+    _ANY_METADATA["metadata_errors"] = "replace"
 
 
 def open_stream(path: Path, **how: Any) -> tuple[av.container.InputContainer, av.VideoStream]:
@@ -71,7 +71,9 @@ class PacketReader:
     """Reads the picture stream in file order, from any keyframe. `table` has a row for each packet."""
 
     def __init__(self, path: Path, threads: int, progress: Progress) -> None:
-        self.path, self._absolute, self._threads = path, path.absolute(), threads
+        self.path = path
+        self._absolute = path.absolute()
+        self._threads = threads
         self._signature = file_signature(path)
         self.identity = disk_cache.name_for(path.resolve(), self._signature, av.library_versions)
         self._palettes: dict[int, bytes] = {}  # by the packet from which each holds
@@ -85,7 +87,8 @@ class PacketReader:
     def _open(self, path: Path) -> None:
         self.container, self.stream = open_stream(path)
         self.codec = self.stream.codec_context
-        self.codec.thread_type, self.codec.thread_count = "AUTO", self._threads
+        self.codec.thread_type = "AUTO"
+        self.codec.thread_count = self._threads
 
     @property
     def changed(self) -> bool:
@@ -99,12 +102,13 @@ class PacketReader:
 
     def _rows(self, progress: Progress) -> Iterator[tuple[int, ...]]:
         size = self.container.size or 1
-        for number, p in enumerate(self._packets()):
-            if p.has_sidedata("palette"):
-                self._note_palette(number, bytes(p.get_sidedata("palette")))
-            progress((p.pos or 0) / size)
-            numbers = (MISSING if value is None else value for value in (p.pts, p.dts, p.pos))
-            yield *numbers, p.duration or 0, p.size, p.is_keyframe, p.is_discard, p.is_corrupt
+        for number, packet in enumerate(self._packets()):
+            if packet.has_sidedata("palette"):
+                self._note_palette(number, bytes(packet.get_sidedata("palette")))
+            progress((packet.pos or 0) / size)
+            places = (MISSING if value is None else value for value in (packet.pts, packet.dts, packet.pos))
+            flags = packet.is_keyframe, packet.is_discard, packet.is_corrupt
+            yield *places, packet.duration or 0, packet.size, *flags
 
     def _note_palette(self, number: int, palette: bytes) -> None:
         if palette != next(reversed(self._palettes.values()), None):
@@ -152,10 +156,15 @@ class PacketReader:
     def _seek(self, number: int) -> Iterator[av.Packet]:
         """Containers seek by different clocks, some only roughly, so the landing place is checked."""
         wanted = self.table[number]
-        column, attribute = ("pts", "pts") if wanted["position"] == MISSING else ("position", "pos")
+        # The table's column, and the packet's attribute, by which the wanted packet is known.
+        column, attribute = "position", "pos"
+        if wanted["position"] == MISSING:
+            column, attribute = "pts", "pts"
         for back in (0, 1, 30, 500):
             row = self.table[max(number - back, 0)]
-            stamp = row["dts"] if row["pts"] == MISSING or back else row["pts"]
+            stamp = row["pts"]
+            if back or stamp == MISSING:
+                stamp = row["dts"]
             if stamp == MISSING:
                 continue
             try:
@@ -184,7 +193,10 @@ class PacketReader:
             return (stream.frames - max(int(self.table["dts"][0]), 0)) * tick
         if "matroska" not in container.format.name:
             return (stream.duration or 0) * tick
-        end = (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0.0
+        end = 0.0
+        # The container lasts as long as its longest stream, which may be the sound.
+        if len(container.streams) == 1:
+            end = (container.duration or 0) / av.time_base
         with suppress(KeyError, ValueError):
             hours, minutes, seconds = map(float, stream.metadata["DURATION"].split(":"))
             end = 3600 * hours + 60 * minutes + seconds

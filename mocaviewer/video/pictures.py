@@ -24,23 +24,34 @@ class Picture(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        return 0 if self.pixels is None else self.pixels.nbytes
+        if self.pixels is None:
+            return 0
+        return self.pixels.nbytes
+
+
+class _Entry(NamedTuple):
+    picture: Picture
+    look: Look
 
 
 class PictureCache:
     """One thread changes it; any thread may `get`."""
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[int, tuple[Picture, Look]] = OrderedDict()
+        self._entries: OrderedDict[int, _Entry] = OrderedDict()
         self.nbytes = 0
 
     def get(self, frame: int) -> Picture | None:
         entry = self._entries.get(frame)
-        return entry[0] if entry else None
+        if entry is None:
+            return None
+        return entry.picture
 
     def holds(self, frame: int, look: Look, *, reduced_will_do: bool = False) -> bool:
         entry = self._entries.get(frame)
-        return entry is not None and entry[1] == look and (reduced_will_do or not entry[0].reduced)
+        if entry is None or entry.look != look:
+            return False
+        return reduced_will_do or not entry.picture.reduced
 
     def touch(self, frame: int) -> None:
         if frame in self._entries:
@@ -48,9 +59,11 @@ class PictureCache:
 
     def put(self, picture: Picture, look: Look) -> None:
         old = self.get(picture.frame)
-        self._entries[picture.frame] = picture, look
+        if old:
+            self.nbytes -= old.nbytes
+        self._entries[picture.frame] = _Entry(picture, look)
         self.touch(picture.frame)
-        self.nbytes += picture.nbytes - (old.nbytes if old else 0)
+        self.nbytes += picture.nbytes
 
     def shrink(self, budget: int, keep: Container[int]) -> None:
         """Drop the least recently used pictures; those in `keep` go last."""
@@ -59,8 +72,12 @@ class PictureCache:
                 frame = next((frame for frame in self._entries if frame not in spared), None)
                 if frame is None or len(self._entries) == 1:
                     break
-                self.nbytes -= self._entries.pop(frame)[0].nbytes
+                self._drop(frame)
 
     def discard(self, unwanted: Callable[[Picture], bool]) -> None:
-        for frame in [frame for frame, (picture, _) in self._entries.items() if unwanted(picture)]:
-            self.nbytes -= self._entries.pop(frame)[0].nbytes
+        for frame, entry in list(self._entries.items()):
+            if unwanted(entry.picture):
+                self._drop(frame)
+
+    def _drop(self, frame: int) -> None:
+        self.nbytes -= self._entries.pop(frame).picture.nbytes

@@ -15,7 +15,7 @@ from mocaviewer.video.pixels import NEUTRAL, Tone
 
 _AHEAD_SECONDS = 0.5
 _MISSES = 3  # frames missed in a row before playback counts as having outrun the decoder
-_SAFETY = 1.3
+_SAFETY = 1.3  # decoding is allowed this many times as long as it has lately taken
 _STEP = 5  # a move of up to this many frames is stepping rather than jumping
 
 
@@ -44,10 +44,18 @@ def plan(wish: Wish, frame: int, index: FrameIndex, capacity: int) -> list[int]:
         return list(_backward(frame, ahead, index, capacity))
 
     # Stepping gets most of the room; what is left stays for the places the user may jump to.
-    room = max(capacity * 3 // 4 if abs(wish.move) <= _STEP else capacity // 3, 1)
-    forward, backward = forward[: max(room // 2, 1)], _backward(frame, ahead, index, room)
-    margin = 2 if index.long_groups else 0  # a nudge after the jump would cost a whole seek
-    jumps = [] if wish.dragging else [range(f - margin, f + margin + 1) for f in wish.expected[:capacity]]
+    room = max(capacity // 3, 1)
+    if abs(wish.move) <= _STEP:
+        room = max(capacity * 3 // 4, 1)
+    forward = forward[: max(room // 2, 1)]
+    backward = _backward(frame, ahead, index, room)
+    margin = 0
+    if index.long_groups:
+        margin = 2  # a nudge after the jump would cost a whole seek
+    jumps = []
+    if not wish.dragging:
+        jumps = [range(target - margin, target + margin + 1) for target in wish.expected[:capacity]]
+
     if -_STEP <= wish.move < 0:
         order = chain(backward, forward[:3], *jumps)
     elif 0 < wish.move <= _STEP:
@@ -56,7 +64,8 @@ def plan(wish: Wish, frame: int, index: FrameIndex, capacity: int) -> list[int]:
         order = chain([frame])
     else:
         order = chain(forward[: 1 + margin], *jumps[:2], backward, forward, *jumps[2:])
-    return list(islice((f for f in dict.fromkeys(order) if 0 <= f < len(index)), capacity))
+    existing = (each for each in dict.fromkeys(order) if 0 <= each < len(index))
+    return list(islice(existing, capacity))
 
 
 def _backward(frame: int, count: int, index: FrameIndex, capacity: int) -> Iterator[int]:
@@ -64,7 +73,8 @@ def _backward(frame: int, count: int, index: FrameIndex, capacity: int) -> Itera
 
     Block edges do not move with the playhead, or each step would decode from the keyframe again.
     """
-    last, longest = frame, max(capacity // 2, 1)
+    last = frame
+    longest = max(capacity // 2, 1)
     while last >= 0:
         stretch = index.stretch(last)
         length = math.ceil(len(stretch) / math.ceil(len(stretch) / longest))
@@ -94,18 +104,28 @@ class Pacer:
 
     def aim(self, frame: int, stride: float, is_ready: Callable[[int], bool]) -> int:
         """The nearest frame that can be decoded before the playhead gets there."""
-        before, self._frame = self._frame, frame
+        before = self._frame
+        self._frame = frame
         if stride <= 0 or frame < before or is_ready(frame):
             self._aim = self._misses = 0
+        elif frame > before and is_ready(before):
+            self._misses = 0
         elif frame > before:
-            self._misses = 0 if is_ready(before) else self._misses + 1
+            self._misses += 1
         if self._misses >= _MISSES and self._aim <= frame:
-            index = self._decoder.index
-            rate, next_key = index.fps * stride, index.stretch(frame).stop
-            candidates = sorted(f for f in (next_key, *(frame + 2**k for k in range(9))) if f < len(index))
-            lateness = (
-                (f, _SAFETY * self._decoder.packets_to(f) * self._packet_seconds - (f - frame) / rate)
-                for f in candidates
-            )
-            self._aim = next((f for f, seconds in lateness if seconds <= 0), min(next_key, len(index) - 1))
+            self._aim = self._first_in_time(frame, stride)
         return max(self._aim, frame)
+
+    def _first_in_time(self, frame: int, stride: float) -> int:
+        """It tries the next keyframe, and frames ever further ahead. If none will do, it is the keyframe."""
+        index = self._decoder.index
+        next_key = index.stretch(frame).stop
+        candidates = [next_key, *(frame + 2**power for power in range(9))]
+        for candidate in sorted(candidates):
+            if candidate >= len(index):
+                break
+            decoding_seconds = _SAFETY * self._decoder.packets_to(candidate) * self._packet_seconds
+            playing_seconds = (candidate - frame) / (index.fps * stride)
+            if decoding_seconds <= playing_seconds:
+                return candidate
+        return min(next_key, len(index) - 1)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
+from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from mocaviewer.errors import Cancelled, FileError
@@ -46,7 +47,9 @@ class ProxyReader:
     def read(self, frame: int) -> av.VideoFrame | None:
         """None for a frame that has not been prepared."""
         jpeg = disk_cache.read(self._proxy.entry(frame // _CHUNK), frame % _CHUNK)
-        return self._codec.decode(av.Packet(jpeg))[0] if jpeg else None
+        if not jpeg:
+            return None
+        return self._codec.decode(av.Packet(jpeg))[0]
 
 
 class _ProxyEncoder:
@@ -59,16 +62,22 @@ class _ProxyEncoder:
         scale = min(_LONG_SIDE / max(shown), 1)
         self._codec = codec = av.CodecContext.create("mjpeg", "w")
         codec.width, codec.height = (max(round(side * scale / 2) * 2, 2) for side in shown)
-        codec.pix_fmt, codec.time_base, codec.thread_count = "yuvj420p", Fraction(1), 1
+        codec.pix_fmt = "yuvj420p"
+        codec.time_base = Fraction(1)
+        codec.thread_count = 1
         codec.options = {"qmin": "4", "qmax": "4"}
         self._converter = Converter(decoder.geometry)
-        self._reformatter, self._count, self._pause = VideoReformatter(), 0, progress
+        self._reformatter = VideoReformatter()
+        self._count = 0
+        self._wait_for_turn = progress
 
     def jpeg(self, frame: int) -> bytes:
+        """Empty for a frame that cannot be decoded."""
+        picture = None
         try:
-            self._pause(0)
-            while (picture := self._decoder.advance(frame)) is None:
-                self._pause(0)
+            while picture is None:
+                self._wait_for_turn(0)
+                picture = self._decoder.advance(frame)
         except UndecodableFrame:
             return b""
         codec = self._codec
@@ -88,7 +97,9 @@ class _ProxyEncoder:
         if small is picture:
             small = av.VideoFrame.from_ndarray(picture.to_ndarray(), format="yuvj420p")
         self._count += 1
-        small.pts, small.time_base, small.pict_type = self._count, codec.time_base, 0
+        small.pts = self._count
+        small.time_base = codec.time_base
+        small.pict_type = PictureType.NONE
         return bytes(codec.encode(small)[0])
 
     def close(self) -> None:
@@ -109,7 +120,9 @@ class Preparer(BackgroundThread):
         on_change: Callable[[], None],
     ) -> None:
         super().__init__("video proxies")
-        self._wanted, self._may_work, self._on_change = wanted, may_work, on_change
+        self._wanted = wanted
+        self._may_work = may_work
+        self._on_change = on_change
         self._missing: dict[Proxy, set[int]] = {}
         self._encoders: dict[Proxy, _ProxyEncoder] = {}
         self._free = 0
@@ -118,7 +131,9 @@ class Preparer(BackgroundThread):
     def fraction(self) -> float | None:
         proxies = {proxy for proxy, _ in self._wanted()}
         left = sum(len(self._missing.get(proxy, proxy.chunks)) for proxy in proxies)
-        return 1 - left / sum(len(proxy.chunks) for proxy in proxies) if left else None
+        if not left:
+            return None
+        return 1 - left / sum(len(proxy.chunks) for proxy in proxies)
 
     def run(self) -> None:
         try:
@@ -142,7 +157,8 @@ class Preparer(BackgroundThread):
     def _round(self) -> bool:
         """One chunk of each video, from its playhead on. False when there is nothing left to do."""
         playheads = dict(self._wanted())
-        if new := playheads.keys() - self._missing.keys():
+        new = playheads.keys() - self._missing.keys()
+        if new:
             stored = disk_cache.entries()
             for proxy in new:
                 self._missing[proxy] = {chunk for chunk in proxy.chunks if proxy.entry(chunk) not in stored}
@@ -151,13 +167,18 @@ class Preparer(BackgroundThread):
         if unfinished and not self._encoders:
             self.stopping.wait(_START_DELAY)
         for proxy in unfinished:
-            missing, here = self._missing[proxy], playheads[proxy] // _CHUNK
+            missing = self._missing[proxy]
+            here = playheads[proxy] // _CHUNK
             chunk = min((chunk for chunk in missing if chunk >= here), default=min(missing))
             try:
                 done = self._prepare(proxy, chunk, keep=tuple(other.identity for other in playheads))
             except (FileError, av.FFmpegError):
-                done = False  # scrubbing still works without it, only slower
-            missing -= {chunk} if done else set(missing)
+                done = False
+            if done:
+                missing.remove(chunk)
+            else:
+                # Give this proxy up. Scrubbing still works without it, only slower.
+                missing.clear()
             self._on_change()
         return bool(unfinished)
 

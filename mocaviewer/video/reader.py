@@ -33,8 +33,10 @@ class Video:
         self.path = path
         decoder = Decoder(path, threads=min(os.cpu_count() or 1, 8))
         self._decoder: Decoder | None = decoder
-        self.times, self.fps = decoder.index.times, decoder.index.fps
-        self.geometry, self.size = decoder.geometry, decoder.geometry.size
+        self.times = decoder.index.times
+        self.fps = decoder.index.fps
+        self.geometry = decoder.geometry
+        self.size = decoder.geometry.size
         self._shortfall = decoder.index.note
         self._damaged: set[int] = set()
         self._converter = Converter(decoder.geometry)
@@ -68,13 +70,19 @@ class Video:
 
         To keep in step with `times`, a destroyed frame repeats the one before it, and `note` says so.
         """
-        width, height = size = size or self.size
+        size = size or self.size
+        width, height = size
         if min(size) < 1:
             raise InputError(f"frames cannot be scaled to {width}×{height} pixels")
-        pixels: Image = np.zeros((height, width) if gray else (height, width, 3), np.uint8)
+        layout = "rgb24"
+        shape: tuple[int, ...] = (height, width, 3)
+        if gray:
+            layout = "gray"
+            shape = (height, width)
+        pixels: Image = np.zeros(shape, np.uint8)
         for frame in range(len(self))[start:stop]:
             try:
-                pixels = self._pixels(frame, size, "gray" if gray else "rgb24", in_order=True)
+                pixels = self._pixels(frame, size, layout, in_order=True)
             except UndecodableFrame:
                 pixels = pixels.copy()
             yield pixels
@@ -87,11 +95,10 @@ class Video:
                 self._behind.clear()
                 if 0 < self._previous - frame <= _BACKWARD_STEP:
                     self._keep_frames_up_to(self._decoder, frame)
-            jumped, self._previous = abs(frame - self._previous) > _BACKWARD_STEP, frame
+            alone = abs(frame - self._previous) > _BACKWARD_STEP and not in_order
+            self._previous = frame
             try:
-                picture = self._behind.get(frame) or self._decoder.decode(
-                    frame, alone=jumped and not in_order
-                )
+                picture = self._behind.get(frame) or self._decoder.decode(frame, alone=alone)
             except UndecodableFrame:
                 self._damaged.add(frame)
                 raise
@@ -99,9 +106,8 @@ class Video:
 
     def _keep_frames_up_to(self, decoder: Decoder, last: int) -> None:
         """They have to be decoded on the way anyhow, and stay unconverted until asked for."""
-        first = max(
-            decoder.index.stretch(last).start, last + 1 - max(_BACKWARD_BYTES // decoder.frame_bytes, 1)
-        )
+        most = max(_BACKWARD_BYTES // decoder.frame_bytes, 1)
+        first = max(decoder.index.stretch(last).start, last + 1 - most)
         for frame in range(first, last + 1):
             with suppress(UndecodableFrame):
                 self._behind[frame] = decoder.decode(frame)

@@ -61,7 +61,9 @@ class VideoWriter:
         quick: bool = False,
         with_sound: bool = False,
     ) -> None:
-        self.path, self.size, self.fps = Path(path), size, fps
+        self.path = Path(path)
+        self.size = size
+        self.fps = fps
         if self.path.suffix.lower() not in _CODECS:
             raise FileError(self.path, f"videos can be written as {', '.join(_CODECS)}")
         if min(size) < 1 or not 0.001 <= fps <= _MOST_TICKS:

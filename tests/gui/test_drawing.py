@@ -9,6 +9,9 @@ from mocaviewer.analysis.orbit import Orbit
 from mocaviewer.gui.core.application import has_opengl
 from mocaviewer.gui.core.drawing.shapes import Dots, Lines, Quads
 from mocaviewer.gui.core.drawing.space_view import SpaceView
+from mocaviewer.gui.core.theme import icon
+from mocaviewer.gui.core.widgets import CloseButton
+from mocaviewer.gui.features.cameras.panel import CameraPanel
 from mocaviewer.gui.features.plots.panel import PlotPanel
 from mocaviewer.gui.features.skeleton.panel import SkeletonPanel
 from mocaviewer.gui.window import all_commands
@@ -71,6 +74,29 @@ def test_clicking_markers_plots_them_or_draws_a_bone(app):
     click("SHOULDER")
     click("WRIST")
     assert app.session.recording.skeleton.bones[-1] == ("SHOULDER", "WRIST")
+
+
+@pytest.mark.parametrize("way", ["Esc", "the cross", "Done", "another recording"])
+def test_drawing_bones_ends_with_its_notice(app, way):
+    app.run("draw_bones")
+    assert app.workspace.commands["draw_bones"].isChecked()
+    if way == "Esc":
+        app.press("Esc")
+    elif way == "the cross":
+        app.window.banners.shown["bones"].findChild(CloseButton).click()
+    elif way == "Done":
+        app.answer_banner("bones", "Done")
+    else:
+        app.press("PgDown")
+    assert not app.workspace.commands["draw_bones"].isChecked()
+    assert app.banner("bones") == ""
+
+
+def test_the_cross_of_the_brightness_bar_follows_the_theme(app):
+    cross = app.workspace.part(CameraPanel).tone.findChild(CloseButton)
+    for choice in ("dark", "light"):
+        app.run(f"theme_{choice}")
+        assert cross.icon().cacheKey() == icon("close").cacheKey()
 
 
 def test_no_two_commands_share_a_name_or_a_key(qapp):

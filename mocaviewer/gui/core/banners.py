@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from mocaviewer.gui.core.notices import Answers, Notices
-from mocaviewer.gui.core.theme import icon, mixed, theme
-from mocaviewer.gui.core.widgets import button, column, label, row
+from mocaviewer.gui.core.theme import mixed, theme
+from mocaviewer.gui.core.widgets import CloseButton, button, column, label, row
 
 
 class Banner(QWidget):
@@ -26,10 +26,7 @@ class Banner(QWidget):
         message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         message.setMinimumWidth(120)
         self.buttons = {name: button(name, partial(self._answer, act)) for name, act in answers.items()}
-        close = QToolButton(autoRaise=True)
-        close.setIcon(icon("close"))
-        close.setToolTip("Dismiss")
-        close.clicked.connect(dismiss)
+        close = CloseButton("Dismiss", dismiss)
         layout = row(*self.buttons.values(), close, margin=4)
         layout.insertWidget(0, message, 1)
         self.setLayout(layout)

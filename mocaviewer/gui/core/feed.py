@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from mocaviewer.gui.core.playback import Playback
 from mocaviewer.gui.core.reviewer import Reviewer
 from mocaviewer.gui.core.session import Session
-from mocaviewer.model import Camera, TimeMap
+from mocaviewer.model import Camera, Floats, TimeMap
 
 if TYPE_CHECKING:
     from mocaviewer.video.loader import FrameLoader, Picture, VideoInfo
@@ -30,6 +30,8 @@ class Feed(QObject):
         What is known of each video; None while it opens.
     wanted, frames, pictures
         The frames of the playhead's instant; the frames on show; and their pictures.
+    overdue
+        Whether the frames on show have lagged behind the playhead for long enough to say so.
     """
 
     cameras_changed = Signal()
@@ -51,7 +53,9 @@ class Feed(QObject):
         self.frames: Frames = ()
         self.held: dict[int, int] = {}
         self.pictures: list[Picture | None] = []
-        self.overdue, self._woken, self.tone = False, False, (1.0, 1.0)
+        self.overdue = False
+        self.tone = (1.0, 1.0)
+        self._woken = False
         self._sizes: list[tuple[int, int] | None] = []
         self._asked: deque[Frames] = deque(maxlen=16)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
@@ -73,10 +77,9 @@ class Feed(QObject):
     @property
     def settled(self) -> bool:
         """Whether every camera shows the playhead's instant, in full."""
-        sharp = not any(picture and picture.reduced for picture in self.pictures)
-        return (
-            all(self.infos) and self.frames == self.wanted and self._ready(self.wanted) is not None and sharp
-        )
+        if not all(self.infos) or self.frames != self.wanted or self._ready(self.wanted) is None:
+            return False
+        return not any(picture.reduced for picture in self.pictures if picture)
 
     def frame_on_show(self, camera: int) -> int | None:
         picture = self.pictures[camera]
@@ -107,7 +110,9 @@ class Feed(QObject):
         self._loader = None
 
     def _follow_recording(self, *, opened: bool = False) -> None:
-        cameras = self._session.recording.cameras if self._session.current else ()
+        cameras: tuple[Camera, ...] = ()
+        if self._session.current:
+            cameras = self._session.recording.cameras
         if cameras == self.cameras and not opened:
             return
         paths = [camera.path for camera in cameras]
@@ -119,9 +124,11 @@ class Feed(QObject):
     def _open(self, paths: list[str]) -> None:
         if self._loader:
             self._loader.close()
-        self._loader, count = None, len(paths)
-        self.infos, self.pictures, self._sizes = [None] * count, [None] * count, [None] * count
-        self.frames = self.wanted = (None,) * count
+        self._loader = None
+        self.infos = [None] * len(paths)
+        self.pictures = [None] * len(paths)
+        self._sizes = [None] * len(paths)
+        self.frames = self.wanted = (None,) * len(paths)
         self._asked.clear()
         self.preparing.emit(None)
         self.held = {}
@@ -133,10 +140,12 @@ class Feed(QObject):
 
     def _map_time(self) -> None:
         clock = self._playback.clock
-        seconds = [
-            camera.mocap_seconds(info.times) if info and not info.error else None
-            for camera, info in zip(self.cameras, self.infos, strict=True)
-        ]
+        seconds: list[Floats | None] = []
+        for camera, info in zip(self.cameras, self.infos, strict=True):
+            if info and not info.error:
+                seconds.append(camera.mocap_seconds(info.times))
+            else:
+                seconds.append(None)
         self._playback.timemap = TimeMap(clock.rate, clock.sample_count, seconds)
         self.cameras_changed.emit()
         self._request()
@@ -180,38 +189,50 @@ class Feed(QObject):
 
     def _ready(self, frames: Frames) -> "list[Picture | None] | None":
         """The pictures of one instant, if every camera in sight has its own."""
-        pictures = []
+        pictures: list[Picture | None] = []
         for camera, frame in enumerate(frames):
-            needed = frame is not None and self._sizes[camera] is not None
-            pictures.append(
-                self._loader.picture(camera, frame) if self._loader and frame is not None and needed else None
-            )
-            if needed and pictures[-1] is None:
-                return None
+            picture = None
+            if frame is not None and self._sizes[camera] is not None:
+                if self._loader:
+                    picture = self._loader.picture(camera, frame)
+                if picture is None:
+                    return None
+            pictures.append(picture)
         return pictures
 
     def _present(self) -> None:
         """Show the newest instant asked for that is whole."""
         for frames in reversed(self._asked):
-            if (pictures := self._ready(frames)) is not None:
-                while self._asked[0] is not frames:
-                    self._asked.popleft()
-                same = all(new is old for new, old in zip(pictures, self.pictures, strict=True))
-                if frames != self.frames or not same or (self.overdue and frames == self.wanted):
-                    self.frames, self.pictures, self.overdue = frames, pictures, False
-                    self._patience.stop()
-                    self.presented.emit()
+            pictures = self._ready(frames)
+            if pictures is not None:
+                self._show(frames, pictures)
                 break
         if self.frames != self.wanted and not self.overdue and not self._patience.isActive():
             self._patience.start()
+
+    def _show(self, frames: Frames, pictures: "list[Picture | None]") -> None:
+        # What was asked for earlier is of no more use.
+        while self._asked[0] is not frames:
+            self._asked.popleft()
+        same_pictures = all(new is old for new, old in zip(pictures, self.pictures, strict=True))
+        has_caught_up = self.overdue and frames == self.wanted
+        if frames != self.frames or not same_pictures or has_caught_up:
+            self.frames = frames
+            self.pictures = pictures
+            self.overdue = False
+            self._patience.stop()
+            self.presented.emit()
 
     def _run_out_of_patience(self) -> None:
         self.overdue = self.frames != self.wanted
         self.presented.emit()
 
     def _expect_neighbours(self) -> None:
-        if self._loader and not self._playback.playing and not self._playback.dragging:
-            stops, here = self._reviewer.stops(), self._playback.sample
-            after, before = bisect_right(stops, here), bisect_left(stops, here) - 1
-            likely = (after, before, after + 1, before - 1, after + 2, after + 3, before - 2)
-            self._loader.expect([self.timemap.frames_at(stops[k]) for k in likely if 0 <= k < len(stops)])
+        """At rest, have the frames of the nearest cuts and proposals decoded, the likeliest first."""
+        if self._loader is None or self._playback.playing or self._playback.dragging:
+            return
+        stops = self._reviewer.stops()
+        after = bisect_right(stops, self._playback.sample)
+        before = bisect_left(stops, self._playback.sample) - 1
+        likely = (after, before, after + 1, before - 1, after + 2, after + 3, before - 2)
+        self._loader.expect([self.timemap.frames_at(stops[k]) for k in likely if 0 <= k < len(stops)])

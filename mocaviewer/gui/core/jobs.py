@@ -21,6 +21,8 @@ _QUIET = 0.3
 
 @dataclass(eq=False)
 class Job:
+    """Work in a thread of its own. `report` is its `Progress`."""
+
     title: str
     key: str
     done: Callable[[Any], object]
@@ -91,7 +93,9 @@ class Jobs(QObject):
 
     def wait(self, title: str, work: Callable[[Progress], Result]) -> Result:
         """Run work that the next step depends on. The window keeps painting but takes no input."""
-        loop, results, errors = QEventLoop(), list[Result](), list[Exception]()
+        results: list[Result] = []
+        errors: list[Exception] = []
+        loop = QEventLoop()
         self._ended.connect(loop.quit, Qt.ConnectionType.QueuedConnection)
         self.run(title, work, results.append, failed=errors.append)
         while not results and not errors:
@@ -102,7 +106,8 @@ class Jobs(QObject):
 
     def cancel(self, key: str) -> None:
         for job in self.running:
-            job.cancelled |= job.key == key
+            if job.key == key:
+                job.cancelled = True
         self.changed.emit()
 
     def stop(self) -> None:
@@ -122,8 +127,10 @@ class Jobs(QObject):
             return
         if error is None:
             job.done(result[0])
+        elif job.failed:
+            job.failed(error)
         else:
-            (job.failed or self.failed.emit)(error)
+            self.failed.emit(error)
 
 
 class JobBar(QWidget):

@@ -10,6 +10,7 @@ from mocaviewer.gui.core.session import Session
 from mocaviewer.model import TimeMap
 
 _SHORTEST_TICK_MS, _LONGEST_TICK_MS = 4, 20
+_TICK_WITHOUT_VIDEO_MS = 16.0
 
 
 class Playback(QObject):
@@ -26,7 +27,9 @@ class Playback(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self.clock, self.dragging = session, Clock(1, 1), False
+        self._session = session
+        self.clock = Clock(1, 1)
+        self.dragging = False
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._announced = 0
@@ -52,14 +55,20 @@ class Playback(QObject):
         self.sought.emit()
         self._announce()
 
+    def let_go(self) -> None:
+        """The mouse no longer has hold of the playhead."""
+        if self.dragging:
+            self.seek(self.sample)
+
     def stop_at(self, sample: int) -> None:
         self.pause()
         self.seek(sample)
 
     def play(self, direction: int = 1, span: tuple[int, int] | None = None) -> None:
-        self.clock.play(
-            direction, span or (self.clock.span or self.passage() if self.clock.looping else None)
-        )
+        """Play `span`; without one the whole recording or, while looping, the passage."""
+        if span is None and self.clock.looping:
+            span = self.clock.span or self.passage()
+        self.clock.play(direction, span)
         self._schedule()
         self.changed.emit()
         self._announce()
@@ -75,7 +84,9 @@ class Playback(QObject):
 
     def set_looping(self, looping: bool) -> None:
         self.clock.looping = looping
-        self.clock.span = self.passage() if looping and self.playing else None
+        self.clock.span = None
+        if looping and self.playing:
+            self.clock.span = self.passage()
         self.changed.emit()
 
     def passage(self) -> tuple[int, int] | None:
@@ -89,10 +100,16 @@ class Playback(QObject):
         if self._session.current:
             rec = self._session.recording
             self.clock = Clock(rec.rate, rec.sample_count)
-            seen = ~np.isnan(rec.marker(self._session.marker)[:, 0]) if self._session.marker else [True]
-            self.clock.seek(rec.index.cuts[0] if rec.index.cuts else int(np.argmax(seen)))
-        self.clock.speed, self.clock.looping = old.speed, old.looping
-        self._announced, self.dragging = self.sample, False
+            # A recording opens at its first cut, or else where its marker is first seen.
+            if rec.index.cuts:
+                self.clock.seek(rec.index.cuts[0])
+            elif self._session.marker:
+                is_seen = ~np.isnan(rec.marker(self._session.marker)[:, 0])
+                self.clock.seek(int(is_seen.argmax()))
+        self.clock.speed = old.speed
+        self.clock.looping = old.looping
+        self._announced = self.sample
+        self.dragging = False
         self.clock.pause()
         self._timer.stop()
 
@@ -107,8 +124,11 @@ class Playback(QObject):
     def _schedule(self) -> None:
         """Tick just as the next video frame is due, and evenly until then, so that frames keep time."""
         change = self.timemap.next_change(self.sample, self.clock.direction)
-        wait = 16.0 if change is None else max(1000 * self.clock.seconds_until(change), _SHORTEST_TICK_MS)
-        self._timer.start(ceil(wait / ceil(wait / _LONGEST_TICK_MS)))
+        wait = _TICK_WITHOUT_VIDEO_MS
+        if change is not None:
+            wait = max(1000 * self.clock.seconds_until(change), _SHORTEST_TICK_MS)
+        ticks = ceil(wait / _LONGEST_TICK_MS)
+        self._timer.start(ceil(wait / ticks))
 
     def _announce(self) -> None:
         if self.sample != self._announced:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPalette, QPixmap
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QPushButton, QToolButton, QWidget
 
+from mocaviewer.gui.core.theme import icon, theme
 from mocaviewer.model.names import readable
 
 STRETCH = None
@@ -54,6 +55,20 @@ def tool_button(action: QAction, *, flat: bool = True) -> QToolButton:
     widget.setAutoRaise(flat)
     widget.setIconSize(QSize(20, 20))
     return widget
+
+
+class CloseButton(QToolButton):
+    """The cross of a bar, in the colour of text whichever the theme."""
+
+    def __init__(self, tip: str, pressed: Callable[[], object]) -> None:
+        super().__init__(autoRaise=True)
+        self.setToolTip(tip)
+        self.clicked.connect(lambda: pressed())
+        self._paint_icon()
+        theme.changed.connect(self._paint_icon)
+
+    def _paint_icon(self) -> None:
+        self.setIcon(icon("close"))
 
 
 def set_choices(box: QComboBox, texts: Sequence[str]) -> None:

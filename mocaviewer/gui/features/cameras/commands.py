@@ -1,11 +1,6 @@
 """The Cameras menu."""
 
-from mocaviewer.gui.core.command import (
-    Command,
-    Feature,
-    always,
-    has_video,
-)
+from mocaviewer.gui.core.command import Command, Feature, always, has_video
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.cameras import handlers
 from mocaviewer.gui.features.cameras.panel import CameraPanel

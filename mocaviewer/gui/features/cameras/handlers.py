@@ -12,32 +12,40 @@ from mocaviewer.video.suffixes import VIDEO_SUFFIXES
 
 
 def attach(workspace: Workspace) -> None:
-    kinds, folder = file_kind("Videos", VIDEO_SUFFIXES), workspace.session.document.path.parent
-    if videos := dialogs.choose_files(workspace.window, "Attach Videos", kinds, folder):
+    start = workspace.session.document.path.parent
+    videos = dialogs.choose_files(
+        workspace.window, "Attach Videos", file_kind("Videos", VIDEO_SUFFIXES), start
+    )
+    if videos:
         attach_videos(workspace, videos)
 
 
 def attach_images(workspace: Workspace) -> None:
     start = workspace.session.document.path.parent
-    if folder := dialogs.choose_folder(workspace.window, "Attach a Folder of Images", start):
+    folder = dialogs.choose_folder(workspace.window, "Attach a Folder of Images", start)
+    if folder:
         attach_videos(workspace, [folder])
 
 
 def detach(workspace: Workspace) -> None:
-    rec, field = workspace.session.recording, QComboBox()
+    rec = workspace.session.recording
+    field = QComboBox()
     field.addItems([f"{camera.name} ({Path(camera.path).name})" for camera in rec.cameras])
     field.setCurrentIndex(workspace.cameras.current)
-    if dialogs.form(
-        workspace.window, "Detach a Video", {"Camera": field}, "The video's file is not touched."
-    ):
+    about = "The video's file is not touched."
+    if dialogs.form(workspace.window, "Detach a Video", {"Camera": field}, about):
         kept = (camera for k, camera in enumerate(rec.cameras) if k != field.currentIndex())
         workspace.session.edit("Detach a Video", rec.with_cameras(kept))
 
 
 def enlarge_next(workspace: Workspace) -> None:
     cameras = workspace.cameras
-    following = 0 if cameras.enlarged is None else cameras.enlarged + 1
-    cameras.enlarge(following if following < len(workspace.feed.cameras) else None)
+    if cameras.enlarged is None:
+        cameras.enlarge(0)
+    elif cameras.enlarged + 1 < len(workspace.feed.cameras):
+        cameras.enlarge(cameras.enlarged + 1)
+    else:
+        cameras.enlarge(None)
 
 
 def show_all(workspace: Workspace) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil
 
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QContextMenuEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -30,7 +30,9 @@ class _Absent(QWidget):
             paint_message(painter, QRectF(self.rect()), self.message)
 
 
-class _Wall(QWidget):
+class _Grid(QWidget):
+    """Lays `cells` out in as many columns as make pictures of that `aspect` largest."""
+
     def __init__(self) -> None:
         super().__init__()
         self.cells: list[QWidget] = []
@@ -38,24 +40,22 @@ class _Wall(QWidget):
         self.setMinimumSize(120, 90)
 
     def arrange(self) -> None:
-        count, width, height = len(self.cells), self.width() + _GAP, self.height() + _GAP
-        across = max(
-            range(1, count + 1),
-            key=lambda n: min(width / n / self.aspect, height / ceil(count / n)),
-            default=1,
-        )
+        count = len(self.cells)
+        width = self.width() + _GAP
+        height = self.height() + _GAP
+
+        def picture_height(columns: int) -> float:
+            return min(width / columns / self.aspect, height / ceil(count / columns))
+
+        across = max(range(1, count + 1), key=picture_height, default=1)
         down = ceil(count / across)
-        for k, cell in enumerate(self.cells):
-            line, place = divmod(k, across)
-            left, top = place * width // across, line * height // down
-            cell.setGeometry(
-                QRect(
-                    left,
-                    top,
-                    (place + 1) * width // across - left - _GAP,
-                    (line + 1) * height // down - top - _GAP,
-                )
-            )
+        for number, cell in enumerate(self.cells):
+            line, place = divmod(number, across)
+            left = place * width // across
+            top = line * height // down
+            right = (place + 1) * width // across - _GAP
+            bottom = (line + 1) * height // down - _GAP
+            cell.setGeometry(left, top, right - left, bottom - top)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
@@ -66,14 +66,16 @@ class CameraPanel(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._feed = workspace, workspace.feed
+        self._workspace = workspace
+        self._feed = workspace.feed
         self.panes: list[CameraPane] = []
         self.slots: list[QWidget] = []
         self._cameras = workspace.cameras
         self._shown: object = None
-        self._wall, self.tone = _Wall(), ToneBar(workspace.feed)
+        self._grid = _Grid()
+        self.tone = ToneBar(workspace.feed)
         layout = column(self.tone, spacing=0)
-        layout.insertWidget(0, self._wall, 1)
+        layout.insertWidget(0, self._grid, 1)
         self.setLayout(layout)
         self._feed.cameras_changed.connect(self._follow_cameras)
         self._feed.presented.connect(self._present)
@@ -90,7 +92,10 @@ class CameraPanel(QWidget):
             pane.update()
 
     def _show_preparation(self, fraction: float | None) -> None:
-        self._preparing.setText("" if fraction is None else f"Preparing video for scrubbing: {fraction:.0%}")
+        if fraction is None:
+            self._preparing.clear()
+        else:
+            self._preparing.setText(f"Preparing video for scrubbing: {fraction:.0%}")
 
     def _present(self) -> None:
         self.repaint_panes()
@@ -109,12 +114,12 @@ class CameraPanel(QWidget):
         enlarged = self._cameras.enlarged
         # The panes may not have followed a change of recording yet.
         if enlarged is None or enlarged >= len(self.panes):
-            self._wall.cells = self.slots
+            self._grid.cells = self.slots
         else:
-            self._wall.cells = [self.panes[enlarged]]
-        self._wall.arrange()
+            self._grid.cells = [self.panes[enlarged]]
+        self._grid.arrange()
         for slot in self.slots:
-            slot.setVisible(slot in self._wall.cells)
+            slot.setVisible(slot in self._grid.cells)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._workspace.commands.menus["Cameras"].popup(event.globalPos())
@@ -123,18 +128,22 @@ class CameraPanel(QWidget):
         feed = self._feed
         names = [camera.name for camera in feed.cameras]
         # Panes outlive a change of recording with the same cameras, and so do zoom and enlargement.
-        if (shown := (names, self._workspace.session.current is None)) != self._shown:
+        shown = names, self._workspace.session.current is None
+        if shown != self._shown:
             self._shown = shown
             self._make_panes(names)
         sizes = [info.size for info in feed.infos if info and not info.error]
-        if sizes and sizes[0][0] / sizes[0][1] != self._wall.aspect:
-            self._wall.aspect = sizes[0][0] / sizes[0][1]
-            self._wall.arrange()
+        if sizes:
+            width, height = sizes[0]
+            self._grid.aspect = width / height
+            self._grid.arrange()
         for pane in self.panes:
             pane.report_size()
-        if notes := [
-            f"{name}: {info.note}" for name, info in zip(names, feed.infos, strict=True) if info and info.note
-        ]:
+        notes = []
+        for name, info in zip(names, feed.infos, strict=True):
+            if info and info.note:
+                notes.append(f"{name}: {info.note}")
+        if notes:
             self._workspace.notices.post("video", " ".join(notes), warning=True)
 
     def _make_panes(self, names: list[str]) -> None:
@@ -143,14 +152,17 @@ class CameraPanel(QWidget):
             slot.deleteLater()
         self.panes = [CameraPane(self._feed, k, self._cameras.overlays) for k in range(len(names))]
         self.slots = list(self.panes)
-        if not names:
-            attach = "This recording has no video.\nDrop one here, or use Cameras > Attach Videos."
-            self.slots = [_Absent(attach if self._workspace.session.current else "Videos will play here.")]
+        if self._workspace.session.current is None:
+            self.slots = [_Absent("Videos will play here.")]
+        elif not names:
+            self.slots = [
+                _Absent("This recording has no video.\nDrop one here, or use Cameras > Attach Videos.")
+            ]
         elif len(set(names) & set(CAMERA_NAMES)) == len(names):
             # MoCA's views keep their order, however they were attached.
             self.slots = [self.panes[names.index(name)] for name in CAMERA_NAMES if name in names]
         for slot in self.slots:
-            slot.setParent(self._wall)
+            slot.setParent(self._grid)
         for pane in self.panes:
             pane.pressed.connect(partial(self._cameras.choose, pane.camera))
             pane.clicked.connect(partial(self._cameras.clicked.emit, pane.camera))

@@ -1,12 +1,11 @@
 """Brightness and gamma, for dark footage."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from mocaviewer.gui.core.feed import Feed
 from mocaviewer.gui.core.settings import settings
-from mocaviewer.gui.core.theme import icon
-from mocaviewer.gui.core.widgets import button, label, row
+from mocaviewer.gui.core.widgets import CloseButton, button, label, row
 
 _NEUTRAL = 100
 
@@ -22,21 +21,21 @@ class ToneBar(QWidget):
         for name, slider in self.sliders.items():
             slider.setRange(40, 400)
             slider.setValue(int(str(settings().value(name, _NEUTRAL))))
-            slider.valueChanged.connect(self._apply)
+            slider.valueChanged.connect(self._follow_sliders)
             layout.addWidget(label(name.title(), quiet=True))
             layout.addWidget(slider)
-        close = QToolButton(autoRaise=True)
-        close.setIcon(icon("close"))
-        close.setToolTip("Hide (B)")
-        close.clicked.connect(self.hide)
         layout.addWidget(button("Reset", self._reset))
-        layout.addWidget(close)
+        layout.addWidget(CloseButton("Hide (B)", self.hide))
         self.setLayout(layout)
         self.hide()
-        feed.set_tone(*(slider.value() / _NEUTRAL for slider in self.sliders.values()))
+        self._apply()
 
     def _apply(self) -> None:
-        self._feed.set_tone(*(slider.value() / _NEUTRAL for slider in self.sliders.values()))
+        brightness, gamma = (slider.value() / _NEUTRAL for slider in self.sliders.values())
+        self._feed.set_tone(brightness, gamma)
+
+    def _follow_sliders(self) -> None:
+        self._apply()
         for name, slider in self.sliders.items():
             settings().setValue(name, slider.value())
 

@@ -117,9 +117,7 @@ class Mouse:
     def release(self, event: QMouseEvent) -> None:
         was_click = self.is_pressed and not self._dragged
         self._pressed_at = None
-        playback = self._workspace.playback
-        if playback.dragging:
-            playback.seek(playback.sample)
+        self._workspace.playback.let_go()
         if was_click and self._click:
             self._click(event)
 

@@ -2,11 +2,7 @@
 
 from functools import partial
 
-from mocaviewer.gui.core.command import (
-    Command,
-    Feature,
-    has_video,
-)
+from mocaviewer.gui.core.command import Command, Feature, has_video
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.playback import moving, sound
 
@@ -91,8 +87,8 @@ COMMANDS = (
         partial(moving.step_seconds, seconds=1),
         keys=("Shift+Right",),
     ),
-    Command("start", "Play", 40, "Go to the Start", partial(moving.go_to_end, direction=-1), keys=("Home",)),
-    Command("end", "Play", 40, "Go to the End", partial(moving.go_to_end, direction=1), keys=("End",)),
+    Command("start", "Play", 40, "Go to the Start", moving.go_to_start, keys=("Home",)),
+    Command("end", "Play", 40, "Go to the End", moving.go_to_end, keys=("End",)),
     Command(
         "mute",
         "Play",

@@ -30,7 +30,8 @@ def change_speed(workspace: Workspace, steps: int) -> None:
 
 
 def play_instance(workspace: Workspace) -> None:
-    if passage := workspace.playback.passage():
+    passage = workspace.playback.passage()
+    if passage:
         workspace.playback.stop_at(passage[0])
         workspace.playback.play(1, passage)
     else:
@@ -53,5 +54,9 @@ def step_seconds(workspace: Workspace, seconds: int) -> None:
     workspace.playback.seek(workspace.playback.sample + round(seconds * workspace.session.recording.rate))
 
 
-def go_to_end(workspace: Workspace, direction: int) -> None:
-    workspace.playback.stop_at(0 if direction < 0 else workspace.session.recording.sample_count)
+def go_to_start(workspace: Workspace) -> None:
+    workspace.playback.stop_at(0)
+
+
+def go_to_end(workspace: Workspace) -> None:
+    workspace.playback.stop_at(workspace.session.recording.sample_count - 1)

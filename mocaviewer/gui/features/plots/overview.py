@@ -146,5 +146,4 @@ class Overview(QWidget):
             self._view.pan(sample - self._grip - self._view.first)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._workspace.playback.dragging:
-            self._workspace.playback.seek(self._workspace.playback.sample)
+        self._workspace.playback.let_go()

@@ -2,11 +2,7 @@
 
 from functools import partial
 
-from mocaviewer.gui.core.command import (
-    Command,
-    Feature,
-    has_markers,
-)
+from mocaviewer.gui.core.command import Command, Feature, has_markers
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.skeleton import handlers
 from mocaviewer.gui.features.skeleton.panel import TRAIL, SkeletonPanel

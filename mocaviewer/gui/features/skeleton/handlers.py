@@ -21,22 +21,11 @@ def redraw(workspace: Workspace) -> None:
 
 
 def draw_bones(workspace: Workspace) -> None:
-    def finish() -> None:
-        workspace.part(SkeletonPanel).draw_bones(False)
-        workspace.part(SkeletonPanel).redraw()
-        workspace.notices.dismiss("bones")
-        workspace.commands.refresh()
-
-    def finish_and_save() -> None:
-        finish()
-        workspace.commands["save_skeleton"].trigger()
-
-    if workspace.part(SkeletonPanel).drawing_bones:
-        finish()
-        return
-    workspace.part(SkeletonPanel).draw_bones(True)
-    text = "Click markers in turn to join or part them. Click empty space to start a new chain."
-    workspace.notices.post("bones", text, {"Save the Definition…": finish_and_save, "Done": finish})
+    panel = workspace.part(SkeletonPanel)
+    if panel.drawing_bones:
+        panel.finish_bones()
+    else:
+        panel.begin_bones()
 
 
 def save(workspace: Workspace) -> None:
@@ -44,11 +33,7 @@ def save(workspace: Workspace) -> None:
     if not skeleton.bones:
         raise InputError("There are no bones yet. Use View > Skeleton > Draw Bones first.")
     name = QLineEdit(skeleton.name or "My marker set")
-    if dialogs.form(
-        workspace.window,
-        "Save the Definition",
-        {"Name": name},
-        "Recordings with these markers will get these bones.",
-    ):
+    about = "Recordings with these markers will get these bones."
+    if dialogs.form(workspace.window, "Save the Definition", {"Name": name}, about):
         path = save_definition(Skeleton(name.text().strip(), skeleton.bones, workspace.session.marker))
         workspace.say(f"Saved {path}")

@@ -16,6 +16,7 @@ from mocaviewer.gui.features.skeleton.viewpoints import VIEWPOINTS
 from mocaviewer.model import Skeleton
 
 TRAIL = Switch("trail", default=True)
+_BONES_NOTICE = "bones"
 
 
 class SkeletonPanel(QWidget):
@@ -23,43 +24,70 @@ class SkeletonPanel(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._session = workspace, workspace.session
+        self._workspace = workspace
+        self._session = workspace.session
         self._figure: Figure | None = None
-        self._drawn: object = None
-        self.drawing_bones: bool = False
+        self._figure_of: object = None
+        self._marker = ""
         self._bone_start = ""
-        self.view, self._hint, page = SpaceView(), hint(), QWidget()
+        self.view = SpaceView()
+        self._hint = hint()
+        self._page = QWidget()
         buttons = [tool_button(workspace.commands[each.command]) for each in VIEWPOINTS]
         for each in buttons:
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         layout = column(row(STRETCH, *buttons, STRETCH, spacing=0), spacing=0)
         layout.insertWidget(0, self.view, 1)
-        page.setLayout(layout)
+        self._page.setLayout(layout)
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(page)
+        self._pages.addWidget(self._page)
         self._pages.addWidget(self._hint)
         workspace.viewpoint = lambda: (self.view.orbit.azimuth, self.view.orbit.elevation)
         self.view.clicked.connect(self._click)
         self.view.setMouseTracking(True)
         self.view.hovered.connect(self._name_marker)
-        self._session.opened.connect(lambda: self.draw_bones(False))
+        workspace.notices.dismissed.connect(self._follow_dismissal)
+        workspace.escaped.connect(self.finish_bones)
         for signal in (self._session.changed, self._session.markers_changed):
             signal.connect(self._follow_recording)
         for signal in (workspace.playback.moved, theme.changed):
             signal.connect(self.redraw)
         self._follow_recording()
 
+    @property
+    def drawing_bones(self) -> bool:
+        """That lasts as long as the notice that explains it."""
+        return _BONES_NOTICE in self._workspace.notices.shown
+
     def look_from(self, azimuth: float, elevation: float) -> None:
         self.view.set_orbit(replace(self.view.home, azimuth=azimuth, elevation=elevation), home=True)
 
-    def draw_bones(self, drawing: bool) -> None:
-        self.drawing_bones, self._bone_start = drawing, ""
-        self.view.setCursor(Qt.CursorShape.CrossCursor if drawing else Qt.CursorShape.ArrowCursor)
+    def begin_bones(self) -> None:
+        text = "Click markers in turn to join or part them. Click empty space to start a new chain."
+        save = self._workspace.commands["save_skeleton"].trigger
+        self._workspace.notices.post(
+            _BONES_NOTICE, text, {"Save the Definition…": save, "Done": self.finish_bones}
+        )
+        self.view.setCursor(Qt.CursorShape.CrossCursor)
+
+    def finish_bones(self) -> None:
+        self._workspace.notices.dismiss(_BONES_NOTICE)
+
+    def _follow_dismissal(self, notice: str) -> None:
+        if notice != _BONES_NOTICE:
+            return
+        self._bone_start = ""
+        self.view.unsetCursor()
+        self._workspace.commands.refresh()
+        # Another recording may just have been opened, which the figure has yet to follow.
+        self._follow_recording()
+        self.redraw()
 
     def redraw(self) -> None:
         if self._figure is None:
             return
-        session, sample = self._session, self._workspace.playback.sample
+        session = self._session
+        sample = self._workspace.playback.sample
         filled = None
         if session.recording.setup.cleanup.fill_gaps_up_to:
             columns = [session.recording.marker_column(name) for name in session.markers.marker_names]
@@ -79,34 +107,49 @@ class SkeletonPanel(QWidget):
 
     def _follow_recording(self) -> None:
         session = self._session
-        self._pages.setCurrentIndex(0 if session.marker else 1)
         if not session.marker:
-            self._figure = self._drawn = None
-            self._hint.setText(
-                "This recording has no markers." if session.current else "The skeleton will move here."
-            )
+            self._show_hint()
             return
-        rec = session.markers
-        drawn = (session.document, rec.setup.skeleton, session.recording.setup.cleanup, session.marker)
-        if drawn == self._drawn:
+        self._pages.setCurrentWidget(self._page)
+        setup = session.recording.setup
+        figure_of = session.document, setup.skeleton, setup.cleanup
+        if figure_of == self._figure_of and session.marker == self._marker:
             return
-        if not isinstance(self._drawn, tuple) or drawn[:3] != self._drawn[:3]:
-            for viewpoint in VIEWPOINTS:
-                action = self._workspace.commands[viewpoint.command]
-                action.setText(viewpoint.title_for(rec))
-            old, self._figure = self._figure, Figure(rec)
-            if old is None or old.framed != self._figure.framed:
-                angles = {"azimuth": self.view.orbit.azimuth, "elevation": self.view.orbit.elevation}
-                self.view.set_orbit(replace(self._figure.framed, **angles), home=True)  # type: ignore[arg-type]
-        self._drawn = drawn
+        if figure_of != self._figure_of:
+            self._make_figure()
+        self._figure_of = figure_of
+        self._marker = session.marker
         self.redraw()
+
+    def _show_hint(self) -> None:
+        self._figure = self._figure_of = None
+        if self._session.current:
+            self._hint.setText("This recording has no markers.")
+        else:
+            self._hint.setText("The skeleton will move here.")
+        self._pages.setCurrentWidget(self._hint)
+
+    def _make_figure(self) -> None:
+        """It is seen from the same side as the last one."""
+        rec = self._session.markers
+        for viewpoint in VIEWPOINTS:
+            self._workspace.commands[viewpoint.command].setText(viewpoint.title_for(rec))
+        figure = Figure(rec)
+        if self._figure is None or self._figure.framed != figure.framed:
+            orbit = self.view.orbit
+            framed = replace(figure.framed, azimuth=orbit.azimuth, elevation=orbit.elevation)
+            self.view.set_orbit(framed, home=True)
+        self._figure = figure
 
     def _marker_at(self, position: QPointF) -> str:
         if self._figure is None:
             return ""
-        rec, sample = self._session.markers, self._workspace.playback.sample
+        rec = self._session.markers
+        sample = self._workspace.playback.sample
         nearest = self.view.nearest(rec.positions[sample] - self._figure.shift(sample), position)
-        return "" if nearest is None else rec.marker_names[nearest]
+        if nearest is None:
+            return ""
+        return rec.marker_names[nearest]
 
     def _click(self, position: QPointF) -> None:
         name = self._marker_at(position)
@@ -114,14 +157,19 @@ class SkeletonPanel(QWidget):
             if name:
                 self._session.choose_marker(name)
             return
-        start, self._bone_start = self._bone_start, "" if name == self._bone_start else name
-        if start and self._bone_start:
+        start = self._bone_start
+        if name == start:
+            # A second click on a marker ends the chain, as one on empty space does.
+            name = ""
+        self._bone_start = name
+        if start and name:
             self._toggle_bone(start, name)
         self.redraw()
 
     def _toggle_bone(self, a: str, b: str) -> None:
         rec = self._session.recording
         old = rec.skeleton
-        others = tuple(bone for bone in old.bones if set(bone) != {a, b})
-        bones = others if len(others) < len(old.bones) else (*others, (a, b))
+        bones = tuple(bone for bone in old.bones if set(bone) != {a, b})
+        if len(bones) == len(old.bones):
+            bones += ((a, b),)
         self._session.edit("Draw a Bone", rec.with_setup(skeleton=Skeleton(old.name, bones, old.lead)))
