@@ -8,6 +8,7 @@ from typing import Any
 from mocaviewer.errors import InputError
 from mocaviewer.video.geometry import Size
 from mocaviewer.video.pictures import Picture
+from mocaviewer.video.planning import Wish
 from mocaviewer.video.proxy import Preparer, Proxy
 from mocaviewer.video.worker import CameraWorker, VideoInfo
 
@@ -37,18 +38,26 @@ class FrameLoader:
             thread.start()
 
     def _announce(self) -> None:
-        if on_change := self._on_change:
+        # Another thread may close the loader at any moment.
+        on_change = self._on_change
+        if on_change:
             on_change()
 
     def _proxies(self) -> list[tuple[Proxy, int]]:
-        return [(proxy, worker.wish.frame or 0) for worker in self._workers if (proxy := worker.proxy)]
+        """Those that are wanted, each with its playhead."""
+        pairs = [(worker.proxy, worker.wish.frame or 0) for worker in self._workers]
+        return [(proxy, playhead) for proxy, playhead in pairs if proxy]
 
     def _picture_budget(self) -> int:
-        held = ((worker.info.size, worker.proxy) for worker in self._workers if worker.info)
-        decoders = sum(
-            w * h * (_LONG_GOP_BYTES if long_gop else _SHORT_GOP_BYTES) for (w, h), long_gop in held
-        )
-        left = self._budget - decoders
+        left = self._budget
+        for worker in self._workers:
+            if worker.info is None:
+                continue
+            width, height = worker.info.size
+            if worker.proxy:
+                left -= width * height * _LONG_GOP_BYTES
+            else:
+                left -= width * height * _SHORT_GOP_BYTES
         return int(min(max(left, _LEAST_SHARE * self._budget), _MOST_SHARE * self._budget))
 
     def _is_calm(self) -> bool:
@@ -93,22 +102,19 @@ class FrameLoader:
         `stride` is the playback velocity: 0 paused, negative in reverse, 2 at double speed.
         """
         self._playing = stride != 0
-        budget = self._picture_budget() // max(sum(size is not None for size in sizes), 1)
+        in_sight = sum(size is not None for size in sizes)
+        share = self._picture_budget() // max(in_sight, 1)
         for worker, frame, size in zip(self._workers, frames, sizes, strict=True):
-            before, move = worker.wish.frame, worker.wish.move
             if frame is not None:
                 frame = int(frame)
                 worker.awaited.append(frame)
-            if frame != before:
-                move = 0 if frame is None or before is None else frame - before
+            budget = 0
+            if size:
+                size = round(size[0]), round(size[1])
+                budget = share
+            move = _move_to(frame, worker.wish)
             self._update(
-                worker,
-                frame=frame,
-                size=size and (round(size[0]), round(size[1])),
-                stride=stride,
-                dragging=dragging,
-                move=move,
-                budget=budget if size else 0,
+                worker, frame=frame, size=size, stride=stride, dragging=dragging, move=move, budget=budget
             )
 
     def picture(self, camera: int, frame: int) -> Picture | None:
@@ -137,5 +143,15 @@ class FrameLoader:
         threads = (*self._workers, self._preparer)
         for thread in threads:
             thread.stop()
-        for thread in threads if wait else ():
-            thread.join()
+        if wait:
+            for thread in threads:
+                thread.join()
+
+
+def _move_to(frame: int | None, before: Wish) -> int:
+    """The last change of frame, once `frame` is wanted."""
+    if frame == before.frame:
+        return before.move
+    if frame is None or before.frame is None:
+        return 0
+    return frame - before.frame

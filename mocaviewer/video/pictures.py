@@ -8,7 +8,12 @@ from mocaviewer.model.arrays import Image
 from mocaviewer.video.geometry import Size
 from mocaviewer.video.pixels import Tone
 
-Look = tuple[Size, Tone]
+
+class Look(NamedTuple):
+    """How a frame was made into a picture."""
+
+    size: Size
+    tone: Tone
 
 
 class Picture(NamedTuple):

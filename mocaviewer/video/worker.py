@@ -4,7 +4,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable, Container
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +53,10 @@ class CameraWorker(BackgroundThread):
         self, path: Path, threads: int, on_change: Callable[[], None], on_idle: Callable[[], None]
     ) -> None:
         super().__init__(f"video {path.name}")
-        self._path, self._threads, self.on_change, self._on_idle = path, threads, on_change, on_idle
+        self._path = path
+        self._threads = threads
+        self.on_change = on_change
+        self._on_idle = on_idle
         self.wish = Wish()
         self.awaited: deque[int] = deque(maxlen=16)
         self.info: VideoInfo | None = None
@@ -71,10 +74,13 @@ class CameraWorker(BackgroundThread):
                 except Cancelled:
                     raise
                 except Exception as error:
-                    if not isinstance(error, FileError):
+                    if isinstance(error, FileError):
+                        cause = error.cause
+                    else:
+                        cause = f"cannot be decoded: {error}"
                         logging.getLogger(__name__).exception("%s stopped decoding", self._path)
+                    # A file that has changed meanwhile is simply opened again.
                     if file_signature(self._path) == signature:
-                        cause = error.cause if isinstance(error, FileError) else f"cannot be decoded: {error}"
                         self.info = VideoInfo(np.zeros(0), Geometry((0, 0)), error=cause)
                         self.on_change()
                 while file_signature(self._path) == signature and self.info and self.info.error:
@@ -89,37 +95,42 @@ class CameraWorker(BackgroundThread):
 
     def _serve_file(self) -> None:
         """Until the file changes."""
+        decoder = Decoder(self._path, threads=self._threads, progress=self.cancel_if_stopping)
         try:
-            with closing(
-                Decoder(self._path, threads=self._threads, progress=self.cancel_if_stopping)
-            ) as decoder:
-                index = decoder.index
-                self.proxy = (
-                    Proxy(self._path, decoder.reader.identity, len(index)) if index.long_groups else None
-                )
-                has_sound = bool(decoder.reader.container.streams.audio)
-                self.info = VideoInfo(index.times, decoder.geometry, index.note, has_sound=has_sound)
-                self.on_change()
-                supply, served = _Supply(self, decoder), None
-                while not decoder.reader.changed:
-                    if served is self.wish:
-                        self._rest()
-                    else:
-                        supply.serve(served := self.wish)
+            index = decoder.index
+            if index.long_groups:
+                self.proxy = Proxy(self._path, decoder.reader.identity, len(index))
+            has_sound = bool(decoder.reader.container.streams.audio)
+            self.info = VideoInfo(index.times, decoder.geometry, index.note, has_sound=has_sound)
+            self.on_change()
+            supply = _Supply(self, decoder)
+            served = None
+            while not decoder.reader.changed:
+                if served is self.wish:
+                    self._rest()
+                else:
+                    served = self.wish
+                    supply.serve(served)
         finally:
-            self.cache, self.proxy = PictureCache(), None
+            self.cache = PictureCache()
+            self.proxy = None
+            decoder.close()
 
 
 class _Supply:
     """Fills a worker's cache from one open file."""
 
     def __init__(self, worker: CameraWorker, decoder: Decoder) -> None:
-        self._worker, self._decoder, self._cache = worker, decoder, worker.cache
+        self._worker = worker
+        self._decoder = decoder
+        self._cache = worker.cache
         # Pictures are only ever shrunk here, which averaging does in as little as half the time.
         self._converter = Converter(decoder.geometry, Interpolation.AREA)
         # The proxy's pictures are stored as they are shown.
         self._reduced_converter = Converter(Geometry(decoder.geometry.size))
-        self._proxy = ProxyReader(worker.proxy) if worker.proxy else None
+        self._proxy: ProxyReader | None = None
+        if worker.proxy:
+            self._proxy = ProxyReader(worker.proxy)
         self._pacer = Pacer(decoder)
         self._before = Wish()
         self._shown: dict[int, av.VideoFrame] = {}  # unconverted, so a new size or tone needs no decoding
@@ -129,12 +140,13 @@ class _Supply:
         self._worker.cancel_if_stopping()
         self._worker.stocked = range(0)
         self._drop_outdated(wish)
-        frame, index = wish.frame, self._decoder.index
+        frame = wish.frame
+        index = self._decoder.index
         if frame is None or wish.size is None:
             return
         source = self._decoder.geometry.size
         width, height = (min(max(side, 1), most) for side, most in zip(wish.size, source, strict=True))
-        look = (width, height), wish.tone
+        look = Look((width, height), wish.tone)
         if not 0 <= frame < len(index):
             if not self._cache.holds(frame, look):
                 self._store(Picture(frame, None, f"has no frame {frame + 1}"), look, ())
@@ -155,7 +167,8 @@ class _Supply:
             self._worker.stocked = range(frame, frame + round(_REFILLED_SHARE * len(frames)))
 
     def _drop_outdated(self, wish: Wish) -> None:
-        before, self._before = self._before, wish
+        before = self._before
+        self._before = wish
         if wish.tone != before.tone:
             self._cache.discard(lambda picture: picture.frame != wish.frame)
         if self._proxy and not wish.dragging:
@@ -165,16 +178,18 @@ class _Supply:
 
     def _served_reduced(self, wish: Wish, frame: int, look: Look) -> bool:
         """Whether the proxy stood in for the frame until the drag moved on."""
+        if self._proxy is None:
+            return False
         if not self._cache.holds(frame, look, reduced_will_do=True):
-            small = self._proxy.read(frame) if self._proxy else None
+            small = self._proxy.read(frame)
             if small is None:
                 return False
-            pixels = toned(self._reduced_converter.array(small, look[0], "bgra"), wish.tone)
+            pixels = toned(self._reduced_converter.array(small, look.size, "bgra"), look.tone)
             self._store(Picture(frame, pixels, reduced=True), look, {frame})
         # Decoding at once would keep the next position of the drag waiting.
         deadline = time.monotonic() + _REST_SECONDS
-        while self._proxy and self._worker.wish is wish and (left := deadline - time.monotonic()) > 0:
-            self._worker.sleep(left)
+        while self._worker.wish is wish and time.monotonic() < deadline:
+            self._worker.sleep(deadline - time.monotonic())
         return self._worker.wish is not wish
 
     def _fetch(self, wish: Wish, target: int, look: Look, keep: Container[int]) -> bool:
@@ -191,9 +206,8 @@ class _Supply:
             return True
         if target == wish.frame:
             self._shown = {target: decoded}
-        self._store(
-            Picture(target, toned(self._converter.array(decoded, look[0], "bgra"), look[1])), look, keep
-        )
+        pixels = toned(self._converter.array(decoded, look.size, "bgra"), look.tone)
+        self._store(Picture(target, pixels), look, keep)
         return True
 
     def _store(self, picture: Picture, look: Look, keep: Container[int]) -> None:

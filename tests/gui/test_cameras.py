@@ -9,6 +9,8 @@ from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.features.cameras.panel import CameraPanel
 from mocaviewer.model import Camera
 from mocaviewer.video import disk_cache
+from tests.exported_takes import NAMES, capture
+from tests.marker_files import write_c3d
 from tests.recordings import write_moca
 from tests.videos import frame_number, write_numbered_video
 
@@ -56,6 +58,15 @@ def test_each_pane_shows_the_playheads_frame_after_steps_and_jumps(filmed):
         assert filmed.sample == sample
         assert painted_frames(filmed) == expected_frames(sample)
     assert "No picture at this moment" in filmed.window.workspace.part(CameraPanel).panes[1].message
+
+
+def test_a_pane_tells_when_its_video_runs_in_the_seconds_of_the_plots(new_window, tmp_path):
+    rec = mv.load(write_c3d(tmp_path / "cropped.c3d", positions=capture(0), names=NAMES, first_frame=700))
+    write_numbered_video(tmp_path / "a.avi", 31, 30)
+    mv.save(rec.with_cameras([Camera(str(tmp_path / "a.avi"), "a", 0.5)]))
+    app = new_window(rec.path)
+    app.press("Home")
+    assert "covers 7.50 to 8.50 s" in app.workspace.part(CameraPanel).panes[0].message
 
 
 @pytest.mark.parametrize(("start", "key"), [(100, "L"), (390, "J")])

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QToolTip
 
 import mocaviewer as mv
 from mocaviewer.demo.gait_lab import WALKS
-from mocaviewer.gui.core.drawing.figure import Figure
+from mocaviewer.gui.core.drawing.figure import StickFigure
 from mocaviewer.gui.core.drawing.plates import Plates
 from mocaviewer.gui.core.drawing.shapes import Dots
 from mocaviewer.gui.core.theme import theme
@@ -80,7 +80,7 @@ def test_presets_follow_the_walker_and_keep_mocas_names_for_its_arm(lab):
 def test_a_marker_is_named_under_the_pointer(lab):
     view = lab.workspace.part(SkeletonPanel).view
     rec = lab.session.markers
-    toe = rec.marker("RTOE")[lab.sample] - Figure(rec).shift(lab.sample)
+    toe = rec.marker("RTOE")[lab.sample] - StickFigure(rec).shift(lab.sample)
     view.hovered.emit(QPointF(*view.orbit.project(toe, view.width(), view.height())[:2]))
     assert "RTOE" in QToolTip.text()
 
@@ -100,7 +100,7 @@ def test_a_side_has_one_colour_in_skeleton_plots_and_lanes(lab):
     rec = lab.session.markers
     for side in ("Left", "Right"):
         colour, heel = theme.colours.of_side(side), f"{side[0]}HEE"
-        figure = Figure(rec)
+        figure = StickFigure(rec)
         dots = next(s for s in figure.shapes(0, "C7") if isinstance(s, Dots) and s.colour == colour)
         assert np.isclose(dots.points, rec.marker(heel)[0] - figure.shift(0)).all(axis=1).any()
         lab.session.choose_marker(heel)

@@ -87,6 +87,14 @@ class Feed(QObject):
             return None
         return picture.frame
 
+    def covered_seconds(self, camera: int) -> tuple[float, float] | None:
+        """The times of a video's first and last frame, as the plots count them; None if it is not open."""
+        seconds = self.timemap.frame_seconds[camera]
+        if seconds is None:
+            return None
+        start = self._session.recording.lab_seconds(0)
+        return start + seconds[0], start + seconds[-1]
+
     def set_size(self, camera: int, size: tuple[int, int] | None) -> None:
         """The device pixels that a camera's whole picture is shown at, or None while it is hidden."""
         if camera < len(self._sizes) and self._sizes[camera] != size:

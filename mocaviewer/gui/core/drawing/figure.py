@@ -44,7 +44,7 @@ def floor_grid(points: Floats) -> Lines:
     return Lines(np.array(lines), theme.colours.line)
 
 
-class Figure:
+class StickFigure:
     """Gives the shapes of any sample of a recording.
 
     Attributes

@@ -16,7 +16,7 @@ from mocaviewer.errors import InputError, MocaviewerError, naming
 from mocaviewer.exports.plots import plotted_marker, timeline_of
 from mocaviewer.exports.source import Source
 from mocaviewer.gui.core.chart_view import as_image
-from mocaviewer.gui.core.drawing.figure import Figure
+from mocaviewer.gui.core.drawing.figure import StickFigure
 from mocaviewer.gui.core.drawing.overlay import OverlayPainter
 from mocaviewer.gui.core.drawing.painter import paint_shapes
 from mocaviewer.gui.core.drawing.shapes import flatten
@@ -141,9 +141,9 @@ class _View:
         self._timeline = timeline_of(source)
         self._marker = plotted_marker(source)
         self._filled = filled_samples(source.raw, rec)
-        self._figure: Figure | None = None
+        self._figure: StickFigure | None = None
         if rec.marker_names:
-            self._figure = Figure(rec)
+            self._figure = StickFigure(rec)
         self._keypoints: dict[int, Keypoints] = {}
         if source.options.overlay:
             self._keypoints = _read_keypoints(source)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QStackedLayout, QToolTip, QWidget
 
-from mocaviewer.gui.core.drawing.figure import Figure
+from mocaviewer.gui.core.drawing.figure import StickFigure
 from mocaviewer.gui.core.drawing.space_view import SpaceView
 from mocaviewer.gui.core.switches import Switch
 from mocaviewer.gui.core.theme import theme
@@ -26,7 +26,7 @@ class SkeletonPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self._session = workspace.session
-        self._figure: Figure | None = None
+        self._figure: StickFigure | None = None
         self._figure_of: object = None
         self._marker = ""
         self._bone_start = ""
@@ -134,7 +134,7 @@ class SkeletonPanel(QWidget):
         rec = self._session.markers
         for viewpoint in VIEWPOINTS:
             self._workspace.commands[viewpoint.command].setText(viewpoint.title_for(rec))
-        figure = Figure(rec)
+        figure = StickFigure(rec)
         if self._figure is None or self._figure.framed != figure.framed:
             orbit = self.view.orbit
             framed = replace(figure.framed, azimuth=orbit.azimuth, elevation=orbit.elevation)
