@@ -24,6 +24,8 @@ PYTHON_VERSION = "3.12"
 QT = "PySide6-Essentials==6.8.3"
 # pip judges "only on Windows" by the system that it runs on.
 ONLY_ON_WINDOWS = ("colorama", "tzdata")
+# Files are several times slower under Wine, and on Windows one test's timeout ends the whole run.
+TIMEOUT_SECONDS = 900
 
 # Around functions that Wine lacks. The second is for pytest alone, since tests check that Qt is not loaded.
 MODULES = {
@@ -104,10 +106,12 @@ def main(options: list[str]) -> int:
 
     display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24"]
     pytest = ["wine", str(PYTHON / "python.exe"), "-m", "pytest", "-p", "no:cacheprovider"]
-    pytest += ["-p", "qt_under_wine", *options]
+    pytest += ["-p", "qt_under_wine", f"--timeout={TIMEOUT_SECONDS}", *options]
+    # A process that a test leaves behind would keep the pipe open, so all in our prefix end with pytest.
+    then_stop_wine = ["sh", "-c", '"$@"; status=$?; wineserver --kill; exit $status', "sh"]
     # Pipes, which Wine passes on whatever this script itself was given.
     with subprocess.Popen(
-        [*display, *pytest],
+        [*display, *then_stop_wine, *pytest],
         cwd=ROOT,
         env=environment(),
         stdin=subprocess.PIPE,

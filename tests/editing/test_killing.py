@@ -12,7 +12,12 @@ from mocaviewer.io.store import kept
 from mocaviewer.io.store.autosave import left_behind
 from tests.recordings import variable_bytes, write_moca
 
-KILLS, BATCHES = 200, 4
+if "forkserver" in multiprocessing.get_all_start_methods():
+    START_METHOD, KILLS = "forkserver", 200
+else:
+    # Windows cannot fork, so each process spends seconds on its imports.
+    START_METHOD, KILLS = "spawn", 16
+BATCHES = 4
 SAMPLES = 2000
 
 
@@ -31,8 +36,7 @@ def edit_until_killed(path, seed, done, saved):
 
 @pytest.mark.parametrize("batch", range(BATCHES))
 def test_every_file_is_whole_and_at_most_a_second_is_lost(tmp_path, batch):
-    method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
-    context = multiprocessing.get_context(method)
+    context = multiprocessing.get_context(START_METHOD)
     context.set_forkserver_preload(["mocaviewer.editing.document", "mocaviewer.io.mat.writer", "pytest"])
     for seed in range(batch, KILLS, BATCHES):
         path = write_moca(tmp_path / str(seed) / "a.mat", samples=SAMPLES, index=(1, 2))
