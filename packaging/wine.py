@@ -27,6 +27,12 @@ ONLY_ON_WINDOWS = ("colorama", "tzdata")
 # Files are several times slower under Wine, and on Windows one test's timeout ends the whole run.
 TIMEOUT_SECONDS = 900
 
+LIBRARY_OVERRIDES = (
+    "mscoree,mshtml=",  # no offer to install Mono and Gecko
+    "ucrtbase=n,b",  # Microsoft's C library, since numpy needs more than Wine's has
+    "mountmgr.sys=",  # it is asked for the drive's number at every stat, which more than doubles the time
+)
+
 # Around functions that Wine lacks. The second is for pytest alone, since tests check that Qt is not loaded.
 MODULES = {
     "sitecustomize": "import _winapi\ndel _winapi.CopyFile2\n",
@@ -84,8 +90,7 @@ def environment() -> dict[str, str]:
     variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     variables["WINEPREFIX"] = str(HOME / "prefix")
     variables["WINEDEBUG"] = "-all"
-    # No offer to install Mono and Gecko; and Microsoft's C library, since numpy needs more than Wine's has.
-    variables["WINEDLLOVERRIDES"] = "mscoree,mshtml=;ucrtbase=n,b"
+    variables["WINEDLLOVERRIDES"] = ";".join(LIBRARY_OVERRIDES)
     variables["WINEPATH"] = ";".join(map(windows_path, (PYTHON, PYTHON / "Library" / "bin")))
     if data := variables.get("MOCAVIEWER_TEST_DATA"):
         variables["MOCAVIEWER_TEST_DATA"] = windows_path(Path(data).resolve())
