@@ -84,7 +84,11 @@ def save_chart(chart: Chart, path: Path, size: Size | None = None, *, dpi: float
     with _styled(LIGHT), replacing(path) as draft:
         figure = _empty_figure(width / MM_PER_INCH * dpi, height / MM_PER_INCH * dpi, dpi)
         chart.draw(figure, LIGHT)
-        figure.savefig(draft, format=suffix[1:], dpi=dpi)
+        if suffix == ".png":
+            # `savefig` would draw it twice, the first time only for the layout.
+            FigureCanvasAgg(figure).print_png(draft)
+        else:
+            figure.savefig(draft, format=suffix[1:], dpi=dpi)
 
 
 def render(chart: Chart, width: int, height: int, colours: Colours, *, scale: float = 1.0) -> Picture:

@@ -96,7 +96,8 @@ def _draw(timeline: Timeline, legend: bool, figure: "Figure", colours: Colours) 
     column[0].set_title(timeline.title, loc="left")
     column[-1].set(xlim=(timeline.start, timeline.stop), xlabel="time (s)")
     for axes in column[:-1]:
-        axes.tick_params(axis="x", length=0)
+        # Ticks that are merely not shown are still laid out, which is most of matplotlib's time.
+        axes.xaxis.set_visible(False)
         axes.spines["bottom"].set_color(colours.line)
     cuts = [cut for cut in timeline.cuts if timeline.start <= cut <= timeline.stop]
     for axes in column:
