@@ -22,6 +22,7 @@ NAMES = (
     "tracking",
     "export",
     "tiers",
+    "scaling",
     "experiment",
     "recognition",
     "scenes",
