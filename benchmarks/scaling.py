@@ -101,54 +101,139 @@ def exported(suffix: str, what: str | None = None) -> Callable[[Path, Inputs], o
     return lambda path, inputs: mv.export(path, inputs.output(suffix), what)
 
 
-# fmt: off
 FEATURES = (
-    Feature("read", "take", lambda path, _: mv.load(path), "info IN",
-            lambda workspace, _: reopen(workspace), peer=("SciPy", loadmat)),
-    Feature("edit and save", "take", save_without_a_cut,
-            window=press("next_cut", "nudge_right", "save"), peer=("SciPy", save_with_scipy)),
+    Feature(
+        "read",
+        "take",
+        lambda path, _: mv.load(path),
+        "info IN",
+        lambda workspace, _: reopen(workspace),
+        peer=("SciPy", loadmat),
+    ),
+    Feature(
+        "edit and save",
+        "take",
+        save_without_a_cut,
+        window=press("next_cut", "nudge_right", "save"),
+        peer=("SciPy", save_with_scipy),
+    ),
     Feature("versions", "take", lambda path, _: mv.versions(mv.load(path)), "versions IN", press("versions")),
-    Feature("derived signal", "take", lambda path, _: mv.load(path).signal(_SIGNAL),
-            f"export IN -o OUT.csv --channels --signal {_SIGNAL}", plot_filtered, peer=("SciPy", filter_with_scipy)),
-    Feature("gaps", "take", lambda path, _: mv.clean(mv.load(path), fill_gaps=0.1),
-            "export IN -o OUT.mat --fill-gaps 0.1", press("gaps")),
+    Feature(
+        "derived signal",
+        "take",
+        lambda path, _: mv.load(path).signal(_SIGNAL),
+        f"export IN -o OUT.csv --channels --signal {_SIGNAL}",
+        plot_filtered,
+        peer=("SciPy", filter_with_scipy),
+    ),
+    Feature(
+        "gaps",
+        "take",
+        lambda path, _: mv.clean(mv.load(path), fill_gaps=0.1),
+        "export IN -o OUT.mat --fill-gaps 0.1",
+        press("gaps"),
+    ),
     Feature("check", "take", None, "check IN", press("check")),
-    Feature("import ELAN", "elan", lambda path, inputs: mv.read_tiers(path, mv.load(inputs.take)),
-            window=lambda workspace, inputs: workspace.importers[".eaf"](inputs.elan), opened="take",
-            peer=("pympi", lambda path: pympi.Eaf(str(path)).get_annotation_data_for_tier("coding"))),
-    Feature("export ELAN", "take", exported(".eaf", "tiers"), "export IN -o OUT.eaf --tiers",
-            press("export_tiers", choose=lambda inputs: inputs.output(".eaf"))),
-    Feature("gait events", "walk", lambda path, _: mv.propose_gait_events(mv.load(path)),
-            "propose IN --gait", press("propose_gait")),
-    Feature("strides", "walk", lambda path, _: mv.measure(path, tier="strides").table("strides"),
-            "measure IN --tier strides --table strides", press("make_strides", "measures")),
-    Feature("measures", "take", lambda path, _: mv.measure(path, _SIGNAL).table("instances"),
-            f"measure IN --signal {_SIGNAL}", press("measures")),
+    Feature(
+        "import ELAN",
+        "elan",
+        lambda path, inputs: mv.read_tiers(path, mv.load(inputs.take)),
+        window=lambda workspace, inputs: workspace.importers[".eaf"](inputs.elan),
+        opened="take",
+        peer=("pympi", lambda path: pympi.Eaf(str(path)).get_annotation_data_for_tier("coding")),
+    ),
+    Feature(
+        "export ELAN",
+        "take",
+        exported(".eaf", "tiers"),
+        "export IN -o OUT.eaf --tiers",
+        press("export_tiers", choose=lambda inputs: inputs.output(".eaf")),
+    ),
+    Feature(
+        "gait events",
+        "walk",
+        lambda path, _: mv.propose_gait_events(mv.load(path)),
+        "propose IN --gait",
+        press("propose_gait"),
+    ),
+    Feature(
+        "strides",
+        "walk",
+        lambda path, _: mv.measure(path, tier="strides").table("strides"),
+        "measure IN --tier strides --table strides",
+        press("make_strides", "measures"),
+    ),
+    Feature(
+        "measures",
+        "take",
+        lambda path, _: mv.measure(path, _SIGNAL).table("instances"),
+        f"measure IN --signal {_SIGNAL}",
+        press("measures"),
+    ),
     Feature("data frame", "walk", lambda path, _: mv.load(path).to_dataframe()),
     Feature("tidy CSV", "walk", exported(".csv", "tidy"), "export IN -o OUT.csv --tidy"),
-    Feature("C3D", "take", exported(".c3d"), "export IN -o OUT.c3d",
-            press("export_recording", choose=lambda inputs: inputs.output(".c3d"))),
+    Feature(
+        "C3D",
+        "take",
+        exported(".c3d"),
+        "export IN -o OUT.c3d",
+        press("export_recording", choose=lambda inputs: inputs.output(".c3d")),
+    ),
     Feature("figure", "take", exported(".pdf"), "export IN -o OUT.pdf", press("trajectories")),
-    Feature("statistics", "dataset", lambda path, _: mv.statistics(path).actions, "stats IN", press("statistics")),
+    Feature(
+        "statistics", "dataset", lambda path, _: mv.statistics(path).actions, "stats IN", press("statistics")
+    ),
     Feature("find similar", "dataset", None, window=press("next_cut", "find_similar")),
-    Feature("recognition", "dataset", lambda path, _: mv.train_recognizer(mv.load_dataset(path), method="histograms"),
-            "recognize --train IN --method histograms --save OUT.npz"),
+    Feature(
+        "recognition",
+        "dataset",
+        lambda path, _: mv.train_recognizer(mv.load_dataset(path), method="histograms"),
+        "recognize --train IN --method histograms --save OUT.npz",
+    ),
     Feature("agreement", "dataset", None, "agree IN", press("agreement")),
     Feature("team status", "dataset", None, "team status IN", press("team_progress")),
-    Feature("plan a run", "design",
-            lambda path, _: experiment.make_plan(experiment.load_pool(experiment.read_design(path)), "1"),
-            "experiment plan IN --participant 1", press("open_design", choose=lambda inputs: inputs.design), "take"),
-    Feature("web export", "design", export_site, "experiment export IN --web -o OUT", export_site_from_window, "take"),
-    Feature("results", "runs", lambda path, _: experiment.analyse(experiment.read_runs([path])),
-            "experiment results IN", press("experiment_results", choose=lambda inputs: inputs.runs), "take"),
-    Feature("list Kinect samples", "kinect_samples", lambda path, _: find_recordings(path, lone_videos=True),
-            "info IN", lambda workspace, inputs: open_path(workspace, inputs.kinect_samples), "take",
-            ("os.walk", lambda path: list(os.walk(path)))),
-    Feature("sync", "filmed", lambda path, inputs: mv.find_sync(mv.load(path), inputs.video), "sync IN",
-            press("sync_find")),
+    Feature(
+        "plan a run",
+        "design",
+        lambda path, _: experiment.make_plan(experiment.load_pool(experiment.read_design(path)), "1"),
+        "experiment plan IN --participant 1",
+        press("open_design", choose=lambda inputs: inputs.design),
+        "take",
+    ),
+    Feature(
+        "web export",
+        "design",
+        export_site,
+        "experiment export IN --web -o OUT",
+        export_site_from_window,
+        "take",
+    ),
+    Feature(
+        "results",
+        "runs",
+        lambda path, _: experiment.analyse(experiment.read_runs([path])),
+        "experiment results IN",
+        press("experiment_results", choose=lambda inputs: inputs.runs),
+        "take",
+    ),
+    Feature(
+        "list Kinect samples",
+        "kinect_samples",
+        lambda path, _: find_recordings(path, lone_videos=True),
+        "info IN",
+        lambda workspace, inputs: open_path(workspace, inputs.kinect_samples),
+        "take",
+        ("os.walk", lambda path: list(os.walk(path))),
+    ),
+    Feature(
+        "sync",
+        "filmed",
+        lambda path, inputs: mv.find_sync(mv.load(path), inputs.video),
+        "sync IN",
+        press("sync_find"),
+    ),
     Feature("follow a point", "video", None, "track IN --point hand=100,150,90 -o OUT.csv"),
 )
-# fmt: on
 
 
 def afresh(work: Callable[[], object]) -> float:
@@ -237,7 +322,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=main.__doc__)
     parser.add_argument("data", type=Path, help="the folder of real files; see docs/performance.md")
     parser.add_argument("features", nargs="*", help="only these, by their names in the table")
-    parser.add_argument("--scales", type=int, nargs="+", default=[1, 10], help="other multiples of the usual size")
+    parser.add_argument(
+        "--scales", type=int, nargs="+", default=[1, 10], help="other multiples of the usual size"
+    )
     args = parser.parse_args()
     features = [each for each in FEATURES if each.name in args.features or not args.features]
     sizes = [Inputs(args.data, scratch() / f"scale-{scale}", scale) for scale in args.scales]

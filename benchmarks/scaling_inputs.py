@@ -47,7 +47,9 @@ class Inputs:
         rec = rec.with_labels([_LABELS[k % 4] for k in range(len(rec.instances))])
         starts = np.linspace(0, rec.sample_count - 20, 200 * self._scale).astype(int).tolist()
         intervals = [mv.Interval(start, start + 6, _LABELS[k % 4]) for k, start in enumerate(starts)]
-        return self._saved(rec.with_tier(mv.IntervalTier("coding", items=tuple(intervals))), "take", "take.mat")
+        return self._saved(
+            rec.with_tier(mv.IntervalTier("coding", items=tuple(intervals))), "take", "take.mat"
+        )
 
     @cached_property
     def elan(self) -> Path:
@@ -98,10 +100,10 @@ class Inputs:
         """MoCA's dish video of 15 s at 320×240. Its packets are repeated, which takes no encoding."""
         once = self._place("once", "dish.mp4")
         size = 320, 240
-        with mv.open_video(self._moca / "video/test/DISH_TE_1.avi") as source:
-            with VideoWriter(once, size, 30) as writer:
-                for picture in source.frames(size=size):
-                    writer.write(picture)
+        dish = self._moca / "video/test/DISH_TE_1.avi"
+        with mv.open_video(dish) as frames, VideoWriter(once, size, 30) as writer:
+            for picture in frames.frames(size=size):
+                writer.write(picture)
         path = self._place("video", "dish.mp4")
         with av.open(str(once)) as source, av.open(str(path), "w") as target:
             original = source.streams.video[0]
@@ -150,7 +152,9 @@ class Inputs:
         positions = np.tile(rec.positions[start:stop], (self._scale, 1, 1))
         cuts = rec.cuts[(rec.cuts >= start) & (rec.cuts < stop)] - start
         repeats = (stop - start) * np.arange(self._scale)
-        return mv.Recording(positions, rec.marker_names, rec.rate).with_cuts(np.add.outer(repeats, cuts).ravel())
+        return mv.Recording(positions, rec.marker_names, rec.rate).with_cuts(
+            np.add.outer(repeats, cuts).ravel()
+        )
 
     def _saved(self, rec: mv.Recording, folder: str, name: str) -> Path:
         path = self._place(folder, name)

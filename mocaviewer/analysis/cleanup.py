@@ -11,7 +11,11 @@ from mocaviewer.analysis.table import Column, Table, Tabular
 from mocaviewer.errors import InputError
 from mocaviewer.model import Cleanup, Floats, Recording
 from mocaviewer.model.arrays import runs
+from mocaviewer.progress import Progress, no_progress
 from mocaviewer.signals.filters import can_fill, fill_short_gaps
+
+# Working through so many samples at a time keeps them in the processor's cache.
+_BLOCK_SAMPLES = 1024
 
 
 class Gap(NamedTuple):
@@ -139,17 +143,21 @@ def clean(rec: Recording, *, fill_gaps: float | None = None, remove: Iterable[st
     return cleaned(with_cleanup(rec, fill_gaps=fill_gaps, remove=remove)).without_path()
 
 
-def cleaned(rec: Recording) -> Recording:
+def cleaned(rec: Recording, progress: Progress = no_progress) -> Recording:
     """The recording without its removed markers and with its short gaps filled."""
     cleanup = rec.setup.cleanup
     if cleanup == Cleanup():
         return rec
     kept = [k for k, name in enumerate(rec.marker_names) if name not in cleanup.removed_markers]
-    positions = rec.positions.take(kept, axis=1)
+    positions = np.empty((rec.sample_count, len(kept), 3), rec.positions.dtype)
+    for rows in _blocks(rec.sample_count):
+        progress(0.5 * rows.start / rec.sample_count)
+        positions[rows] = rec.positions[rows].take(kept, axis=1)
     longest = _longest_filled(rec)
     if longest:
-        for track, missing in zip(positions.swapaxes(0, 1), _missing(positions).T, strict=True):
-            fill_short_gaps(track, missing, longest)
+        for column, missing in enumerate(_missing(positions).T):
+            progress(0.5 + 0.5 * column / len(kept))
+            fill_short_gaps(positions[:, column], missing, longest)
     names = tuple(rec.marker_names[k] for k in kept)
     return replace(rec, positions=positions, marker_names=names).with_setup(cleanup=Cleanup())
 
@@ -161,8 +169,17 @@ def filled_samples(source: Recording, shown: Recording) -> NDArray[np.bool_]:
 
 
 def _missing(positions: Floats) -> NDArray[np.bool_]:
-    # Several times quicker than `any` along so short an axis.
-    return np.isnan(positions[..., 0] + positions[..., 1] + positions[..., 2])
+    """(samples, markers), with each marker's column in one piece of memory."""
+    missing = np.empty(positions.shape[:2], np.bool_, order="F")
+    for rows in _blocks(len(positions)):
+        block = positions[rows]
+        # Several times quicker than `any` along so short an axis.
+        missing[rows] = np.isnan(block[..., 0] + block[..., 1] + block[..., 2])
+    return missing
+
+
+def _blocks(sample_count: int) -> list[slice]:
+    return [slice(start, start + _BLOCK_SAMPLES) for start in range(0, sample_count, _BLOCK_SAMPLES)]
 
 
 def _longest_filled(rec: Recording) -> int:

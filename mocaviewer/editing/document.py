@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
+from mocaviewer.analysis.cleanup import cleaned
 from mocaviewer.editing.history import History
 from mocaviewer.errors import FileError
 from mocaviewer.io.loading import Opened, open_recording
@@ -13,7 +14,7 @@ from mocaviewer.io.store.autosave import Autosave, LeftBehind
 from mocaviewer.io.store.restoring import with_work
 from mocaviewer.io.store.revisions import revision_of
 from mocaviewer.io.store.sources import ReadOptions, reading_of
-from mocaviewer.model import INDEX_TIER, CutTier, Recording
+from mocaviewer.model import INDEX_TIER, Cleanup, CutTier, Recording
 
 
 class Document:
@@ -32,6 +33,7 @@ class Document:
         self.on_autosave_failure: Callable[[FileError], None] = lambda error: None
         self._saved = rec
         self._seen = rec.revision
+        self._cleaned: dict[Cleanup, Recording] = {}
         self._is_autosave_ahead = False
         self._autosave = Autosave(rec, annotator, lambda error: self.on_autosave_failure(error))
 
@@ -42,6 +44,23 @@ class Document:
     @property
     def modified(self) -> bool:
         return self.recording.work != self._saved.work
+
+    def cleaned(self) -> Recording:
+        """The markers after the current clean-up. They may come with an earlier annotation."""
+        cleanup = self.recording.setup.cleanup
+        if cleanup == Cleanup():
+            return self.recording
+        if cleanup not in self._cleaned:
+            self.keep_cleaned(cleanup, cleaned(self.recording))
+        return self._cleaned[cleanup]
+
+    def has_cleaned(self, cleanup: Cleanup) -> bool:
+        """Whether `cleaned` would take no time with this clean-up."""
+        return cleanup == Cleanup() or cleanup in self._cleaned
+
+    def keep_cleaned(self, cleanup: Cleanup, result: Recording) -> None:
+        """Only the last is kept, since each is as large as the recording."""
+        self._cleaned = {cleanup: result}
 
     def edit(self, label: str, recording: Recording, *, gesture: Hashable = None) -> None:
         """Make `recording` the current state, as one undoable step named `label`."""

@@ -24,6 +24,14 @@ class History:
         return self._steps[self._at].recording
 
     @property
+    def after_undo(self) -> Recording:
+        return self._steps[max(0, self._at - 1)].recording
+
+    @property
+    def after_redo(self) -> Recording:
+        return self._steps[min(len(self._steps) - 1, self._at + 1)].recording
+
+    @property
     def undo_label(self) -> str:
         return self._steps[self._at].label
 

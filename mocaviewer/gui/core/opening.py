@@ -110,6 +110,8 @@ def show_recording(
         document = Document(path, annotator=annotator, **choices)
         if any(value is not None for value in choices.values()) and not failed:
             is_remembered = document.remember_reading()
+        # The document keeps the result, which the window's thread would otherwise have to wait for.
+        document.cleaned()
         return document
 
     def explain(error: Exception) -> None:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from mocaviewer.analysis.cleanup import cleaned
 from mocaviewer.colours import SERIES
 from mocaviewer.editing.dataset_reader import DatasetReader
 from mocaviewer.editing.document import Document
@@ -273,7 +272,7 @@ class Session(QObject):
             self.label_colour(label)
         changed = rec.setup.cleanup != self._cleanup
         if changed:
-            self._cleaned = cleaned(rec)
+            self._cleaned = self.document.cleaned()
             self._cleanup = rec.setup.cleanup
         if self.marker not in self.markers.marker_names:
             self.marker = first_shown_marker(self.markers)

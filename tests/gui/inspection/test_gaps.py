@@ -1,7 +1,11 @@
+import threading
+
 import numpy as np
 from PySide6.QtCore import Qt
 
 import mocaviewer as mv
+from mocaviewer.analysis import cleanup
+from mocaviewer.gui.core import cleaning, opening
 from tests.takes import write_take
 
 
@@ -45,3 +49,38 @@ def test_gaps_of_a_cropped_trial_are_listed_by_the_numbers_that_the_window_shows
     mv.save(mv.crop(mv.load(write_take(tmp_path / "take.mat")), 40, 299), tmp_path / "cropped.mat")
     model = gap_panel(new_window(tmp_path / "cropped.mat")).table.view.model()
     assert [model.index(row, 1).data() for row in range(2)] == ["71", "121"]
+
+
+def test_a_long_recording_is_never_cleaned_in_the_windows_thread(new_window, tmp_path, monkeypatch):
+    threads = []
+    fill = cleanup.fill_short_gaps
+
+    def noting(*arguments):
+        threads.append(threading.current_thread())
+        fill(*arguments)
+
+    monkeypatch.setattr(cleaning, "_MANY_COORDINATES", 0)
+    monkeypatch.setattr(cleanup, "fill_short_gaps", noting)
+    app = new_window(write_take(tmp_path / "take.mat"))
+    panel = gap_panel(app)
+
+    def is_filled():
+        return not np.isnan(app.session.markers.marker("PALM")[70:75]).any()
+
+    panel.longest.setValue(0.02)
+    panel.longest.setValue(0.1)
+    assert not app.session.document.modified and not is_filled()
+    panel.markers.topLevelItem(0).setCheckState(0, Qt.CheckState.Unchecked)
+    app.settle()
+    assert is_filled() and len(app.session.markers.marker_names) == len(panel._items) - 1
+
+    panel.longest.setValue(0.02)
+    app.settle()
+    assert not is_filled()
+    app.run("undo")
+    assert is_filled() and panel.longest.value() == 0.1
+
+    app.run("save")
+    opening.reopen(app.workspace)
+    app.settle()
+    assert is_filled() and threads and threading.main_thread() not in threads

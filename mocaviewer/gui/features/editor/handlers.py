@@ -8,13 +8,14 @@ from mocaviewer.editing import labelling, placing, selecting, tier_managing, und
 from mocaviewer.editing.editor import INDEX, Editor, Outcome
 from mocaviewer.editing.tier_edits import free_name
 from mocaviewer.gui.core import dialogs
+from mocaviewer.gui.core.cleaning import when_cleaned
 from mocaviewer.gui.core.command import Handler
 from mocaviewer.gui.core.replacing import replace_cuts
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.editor.lanes import Lanes
 from mocaviewer.gui.features.editor.table import ItemTable
 from mocaviewer.io.tiers.placing import DEFAULT_TIER
-from mocaviewer.model import CutTier, EventTier, IntervalTier
+from mocaviewer.model import CutTier, EventTier, IntervalTier, Recording
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import as_cuts
 
@@ -36,18 +37,30 @@ def at_playhead(act: Callable[[Editor, int], Outcome]) -> Handler:
 
 
 def undo(workspace: Workspace) -> None:
-    _travel(workspace, undoing.undo(workspace.editor))
+    _travel(workspace, undoing.undo, workspace.session.document.history.after_undo)
 
 
 def redo(workspace: Workspace) -> None:
-    _travel(workspace, undoing.redo(workspace.editor))
+    _travel(workspace, undoing.redo, workspace.session.document.history.after_redo)
 
 
-def _travel(workspace: Workspace, outcome: Outcome) -> None:
-    """Taking back a slip while coding must not interrupt the playing."""
-    if workspace.playback.playing:
-        outcome = outcome._replace(go_to=None)
-    workspace.perform(outcome)
+def _travel(workspace: Workspace, move: Callable[[Editor], Outcome], target: Recording) -> None:
+    origin = workspace.session.recording
+
+    def go() -> None:
+        # After an edit in the meantime, the step would be another one.
+        if workspace.session.recording is not origin:
+            return
+        outcome = move(workspace.editor)
+        # Taking back a slip while coding must not interrupt the playing.
+        if workspace.playback.playing:
+            outcome = outcome._replace(go_to=None)
+        workspace.perform(outcome)
+
+    if target.setup.cleanup == origin.setup.cleanup:
+        go()
+    else:
+        when_cleaned(workspace, target.setup.cleanup, go)
 
 
 def add_cut(workspace: Workspace) -> None:

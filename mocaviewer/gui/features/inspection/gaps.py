@@ -1,16 +1,18 @@
 """Each marker's gaps, how long a gap to fill, and which markers or bodies to leave out."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from mocaviewer.analysis.cleanup import Gap, bodies, find_gaps, with_cleanup
+from mocaviewer.analysis.cleanup import Gap, bodies, find_gaps
 from mocaviewer.editing.document import Document
-from mocaviewer.errors import InputError
+from mocaviewer.gui.core.cleaning import when_cleaned
 from mocaviewer.gui.core.exporting import export_shown
 from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row
 from mocaviewer.gui.core.workspace import Workspace
@@ -43,6 +45,28 @@ def _share(fraction: float) -> str:
     return f"{fraction:.1%}"
 
 
+class _Listing(NamedTuple):
+    """The gaps of the markers that stay, a table row for each, and each marker's count and missing share."""
+
+    gaps: list[Gap]
+    rows: list[tuple[str, int, float, str]]
+    totals: dict[str, tuple[int, float]]
+
+
+def _listing(rec: Recording) -> _Listing:
+    every_gap = find_gaps(rec)
+    counts = Counter(gap.marker for gap in every_gap)
+    missing = Counter[str]()
+    for gap in every_gap:
+        missing[gap.marker] += gap.length
+    totals = {name: (count, missing[name] / rec.sample_count) for name, count in counts.items()}
+    gaps = [gap for gap in every_gap if gap.marker not in rec.setup.cleanup.removed_markers]
+    rows = [
+        (gap.marker, rec.frame_number(gap.start), gap.length / rec.rate, _state(gap, rec)) for gap in gaps
+    ]
+    return _Listing(gaps, rows, totals)
+
+
 class GapPanel(QWidget):
     """Its choices are edits like any other: undoable, and saved beside the source, which never changes."""
 
@@ -53,6 +77,8 @@ class GapPanel(QWidget):
         self.gaps: list[Gap] = []
         self._listed: Document | None = None
         self._cleanup: Cleanup | None = None
+        self._chosen = Cleanup()
+        """What the controls say. In a long recording it becomes an edit only a moment later."""
         self._items: dict[str, QTreeWidgetItem] = {}
         self.longest = QDoubleSpinBox(maximum=60, singleStep=0.05, suffix=" s")
         self.longest.setKeyboardTracking(False)
@@ -103,7 +129,7 @@ class GapPanel(QWidget):
         if rec.setup.cleanup != self._cleanup:
             self._cleanup = rec.setup.cleanup
             self._show_choices(rec.setup.cleanup)
-            self._workspace.jobs.run("", lambda _: find_gaps(rec), partial(self._show_gaps, rec), key="gaps")
+            self._workspace.jobs.run("", lambda _: _listing(rec), self._show_gaps, key="gaps")
 
     def _start_list(self, names: tuple[str, ...]) -> None:
         """These markers, with no gaps yet."""
@@ -136,6 +162,7 @@ class GapPanel(QWidget):
         self.markers.setRootIsDecorated(bool(groups))
 
     def _show_choices(self, cleanup: Cleanup) -> None:
+        self._chosen = cleanup
         with QSignalBlocker(self.longest), QSignalBlocker(self.markers):
             self.longest.setValue(cleanup.fill_gaps_up_to)
             for name, item in self._items.items():
@@ -144,52 +171,51 @@ class GapPanel(QWidget):
                 else:
                     item.setCheckState(0, Qt.CheckState.Checked)
 
-    def _show_gaps(self, rec: Recording, gaps: list[Gap]) -> None:
-        counts = Counter(gap.marker for gap in gaps)
-        missing = Counter[str]()
-        for gap in gaps:
-            missing[gap.marker] += gap.length
+    def _show_gaps(self, listing: _Listing) -> None:
         with QSignalBlocker(self.markers):
-            for name, count in counts.items():
+            for name, (count, share) in listing.totals.items():
                 self._items[name].setText(1, f"{count:,}")
-                self._items[name].setText(2, _share(missing[name] / rec.sample_count))
+                self._items[name].setText(2, _share(share))
 
-        self.gaps = [gap for gap in gaps if gap.marker not in rec.setup.cleanup.removed_markers]
+        self.gaps = listing.gaps
         if not self.gaps:
             self.table.show_rows((), ())
             self.summary.setText("No marker has a gap.")
             return
-        rows = [
-            (gap.marker, rec.frame_number(gap.start), gap.length / rec.rate, _state(gap, rec))
-            for gap in self.gaps
-        ]
-        self.table.show_rows(("Marker", "From", "s", ""), rows)
+        self.table.show_rows(("Marker", "From", "s", ""), listing.rows)
         filled = sum(gap.filled for gap in self.gaps)
-        self.summary.setText(f"{counted(len(rows), 'gap')}, {filled:,} filled")
+        self.summary.setText(f"{counted(len(self.gaps), 'gap')}, {filled:,} filled")
 
     def _fill(self, seconds: float) -> None:
-        self._session.edit(
-            "Fill Gaps", with_cleanup(self._session.recording, fill_gaps=seconds), gesture="fill gaps"
-        )
+        self._choose(replace(self._chosen, fill_gaps_up_to=seconds), "Fill Gaps", gesture="fill gaps")
 
     def _remove(self) -> None:
         if not self._session.marker:
             return
-        rec = self._session.recording
-        old = rec.setup.cleanup
         names = [name for name, item in self._items.items() if item.checkState(0) == Qt.CheckState.Unchecked]
-        if set(names) == set(old.removed_markers):
+        before = self._chosen.removed_markers
+        if set(names) == set(before):
             return
-        try:
-            changed = with_cleanup(rec.with_setup(cleanup=Cleanup(old.fill_gaps_up_to)), remove=names)
-        except InputError:
+        if len(names) == len(self._items):
             self._workspace.say("At least one marker has to stay.")
-            self._show_choices(old)
+            self._show_choices(self._chosen)
             return
-        if len(names) > len(old.removed_markers):
-            self._session.edit("Remove Markers", changed)
-        else:
-            self._session.edit("Restore Markers", changed)
+        step = "Restore Markers"
+        if len(names) > len(before):
+            step = "Remove Markers"
+        self._choose(replace(self._chosen, removed_markers=tuple(names)), step)
+
+    def _choose(self, cleanup: Cleanup, step: str, gesture: str | None = None) -> None:
+        self._chosen = cleanup
+
+        def edit() -> None:
+            self._session.edit(step, self._session.recording.with_setup(cleanup=cleanup), gesture=gesture)
+
+        def take_back() -> None:
+            if self._session.marker:
+                self._show_choices(self._session.recording.setup.cleanup)
+
+        when_cleaned(self._workspace, cleanup, edit, take_back)
 
     def _go_to(self, number: int) -> None:
         gap = self.gaps[number]
