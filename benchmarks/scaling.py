@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pympi
@@ -60,8 +60,11 @@ def press(*commands: str, choose: Callable[[Inputs], Path] | None = None) -> Act
         path = None
         if choose is not None:
             path = choose(inputs)
-        answers = dict.fromkeys(("choose_file", "choose_folder", "choose_output"), lambda *asked: path)
-        with patch.multiple(dialogs, form=lambda *asked: True, **answers):
+        chosen = Mock(return_value=path)
+        confirmed = Mock(return_value=True)
+        with patch.multiple(
+            dialogs, form=confirmed, choose_file=chosen, choose_folder=chosen, choose_output=chosen
+        ):
             for name in commands:
                 workspace.commands[name].trigger()
 
