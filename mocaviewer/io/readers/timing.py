@@ -86,12 +86,27 @@ def place_rows(
         found.channels = [replace(channel, rate=found.rate) for channel in found.channels]
 
 
-def at_own_times(channel: Signal, seconds: Floats, path: Path) -> Signal:
+def at_own_times(channel: Signal, seconds: Floats, table_seconds: Floats, path: Path) -> Signal:
     """A channel with a time column of its own, which may end before the table does, in blanks or zeros."""
     rows = int(np.argmax(np.nan_to_num(seconds, nan=-np.inf))) + 1
     alone = Reading(np.empty((rows, 0, 3)), [], channels=[replace(channel, values=channel.values[:rows])])
     place_rows(alone, path, times=seconds[:rows], time_unit="s")
-    return alone.channels[0]
+    start = table_seconds[0]
+    return delayed(alone.channels[0], seconds[0] - start, np.nanmax(table_seconds) - start)
+
+
+def delayed(channel: Signal, seconds: float, duration: float) -> Signal:
+    """Make a channel start with its recording, where it began this much later, or earlier if negative.
+
+    One that would lie wholly outside the recording's `duration` is on another clock, and stays as it is.
+    """
+    if not -len(channel.values) / channel.rate < seconds < duration:
+        return channel
+    rows = round(seconds * channel.rate)
+    if rows <= 0:
+        return replace(channel, values=channel.values[-rows:])
+    gap = np.full((rows, *channel.values.shape[1:]), np.nan)
+    return replace(channel, values=np.concatenate([gap, channel.values]))
 
 
 def sample_at(seconds: float, rate: float) -> int:

@@ -255,13 +255,16 @@ def _choose_time(header: Header, titles: list[Title], candidates: list[_TimeColu
 
 def _assign_times(header: Header, time_columns: list[int]) -> None:
     """Where each sensor follows a time column of its own, the quickest of them is the table's."""
-    intervals = {}
+    starts, spans = {}, {}
     for column in time_columns:
         ticks = [text.parse_number(row.cell(column)) or 0 for row in header.first_rows[:3]]
-        intervals[column] = ticks[-1] - ticks[0]
-    header.time = min(time_columns, key=intervals.__getitem__)
+        starts[column] = ticks[0]
+        spans[column] = ticks[-1] - ticks[0]
+    header.time = min(time_columns, key=spans.__getitem__)
     for column, following in pairwise([*time_columns, header.width]):
-        if intervals[column] != intervals[header.time]:
+        has_other_rate = spans[column] != spans[header.time]
+        starts_apart = abs(starts[column] - starts[header.time]) > spans[column] / 2
+        if has_other_rate or starts_apart:
             header.own_times |= dict.fromkeys(range(column + 1, following), column)
 
 

@@ -15,7 +15,7 @@ from mocaviewer.io.tables.columns import Quantity, part_markers, stacked_triples
 from mocaviewer.io.tables.samples import note_incomplete, read_samples
 from mocaviewer.io.tables.sheet import Sheet, is_sample_cell, key_of
 from mocaviewer.io.text import Row
-from mocaviewer.model import Event, Floats
+from mocaviewer.model import Event, Floats, Signal
 from mocaviewer.model.signal import SignalKind
 
 _MODELLED = ("model_outputs", "joints", "segments")
@@ -61,7 +61,7 @@ def read(sheet: Sheet) -> Reading:
             if section.title == "events":
                 found.events += _events(sheet, section, found)
             elif section in sampled and section is not main:
-                found.channels += _aligned(_read_section(sheet, section), found).channels
+                found.channels += _aligned_channels(_read_section(sheet, section), found)
         except FileError as error:
             found.notes.append(f"The {section.title.replace('_', ' ')} could not be read ({error.cause}).")
     return found
@@ -143,18 +143,12 @@ def _sample_numbers(frames: Floats, sub_frames: Floats | None) -> Floats:
     return (frames - 1) * (sub_frames.max() + 1) + sub_frames + 1
 
 
-def _aligned(other: Reading, main: Reading) -> Reading:
+def _aligned_channels(other: Reading, main: Reading) -> list[Signal]:
     """Make the channels of a section start with the recording, as model outputs need not."""
     assert main.rate and other.rate
-    late = round(other.first_frame - main.first_frame * other.rate / main.rate)
-    # A section that lies wholly elsewhere is numbered in another way, so it is left where it is.
-    if late and -len(other.positions) < late < len(main.positions) * other.rate / main.rate:
-        for k, channel in enumerate(other.channels):
-            gap = np.full((max(late, 0), *channel.values.shape[1:]), np.nan)
-            other.channels[k] = replace(
-                channel, values=np.concatenate([gap, channel.values[max(-late, 0) :]])
-            )
-    return other
+    delay = other.first_frame / other.rate - main.first_frame / main.rate
+    duration = len(main.positions) / main.rate
+    return [timing.delayed(channel, delay, duration) for channel in other.channels]
 
 
 def _events(sheet: Sheet, section: _Section, found: Reading) -> list[Event]:

@@ -168,11 +168,15 @@ def _take_channels_with_own_times(samples: Samples, header: Header, path: Path) 
     """Remove them from the reading, and return them at their own rates."""
     if any(marker.columns[0] in header.own_times for marker in header.markers):
         raise FileError(path, "has markers that are timed apart from its other columns; export them alone")
+    if header.time is None or not header.own_times:
+        return []
+    per_second = timing.PER_SECOND[header.time_unit or "s"]
+    table_seconds = samples.clocks[header.time] / per_second
     apart = []
     for channel, column in zip(list(samples.reading.channels), samples.channel_columns, strict=False):
         if column in header.own_times:
-            seconds = samples.clocks[header.own_times[column]] / timing.PER_SECOND[header.time_unit or "s"]
-            apart.append(timing.at_own_times(channel, seconds, path))
+            seconds = samples.clocks[header.own_times[column]] / per_second
+            apart.append(timing.at_own_times(channel, seconds, table_seconds, path))
             samples.reading.channels.remove(channel)
     return apart
 

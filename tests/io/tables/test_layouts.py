@@ -139,3 +139,11 @@ def test_nexus_events_keep_their_people_apart(tmp_path):
     rows += [["Frame", "Sub Frame", *"XYZ"], *([k + 1, 0, *POSITIONS[k, 0]] for k in range(12))]
     events = load(tmp_path, rows).events
     assert [(event.sample, event.subject) for event in events] == [(2, "Ann Left"), (5, "Bo Left"), (7, "Bo")]
+
+
+@pytest.mark.parametrize(("rate", "start"), [(16, 0.25), (64, 0.25), (16, -0.125)])
+def test_a_sensor_with_its_own_times_starts_when_they_say(tmp_path, rate, start):
+    rows = [["X[s]", "EMG", "X[s]", "ACC"], *([k / 64, 0.5, start + k / rate, k] for k in range(64))]
+    channel = load(tmp_path, rows).signal("ACC")
+    assert channel.rate == rate
+    assert channel.times[channel.values == 8].tolist() == [start + 8 / rate]
