@@ -74,7 +74,7 @@ def pixels_at(camera: Camera, keypoints: Keypoints, column: int, seconds: Floats
 
 def frame_times(camera: Camera) -> Floats:
     """The video's own seconds of each frame. They are remembered while its file stays the same."""
-    from mocaviewer.video.packets import file_signature
+    from mocaviewer.model.revision import file_signature
 
     return _frame_times(camera.path, file_signature(Path(camera.path)))
 

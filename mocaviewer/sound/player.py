@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mocaviewer.errors import FileError
+from mocaviewer.model.revision import file_signature
 from mocaviewer.sound.grains import Grain, blended, fitted
 from mocaviewer.sound.speaker import CHANNELS, CHUNK, RATE, NoSpeaker, Speaker
 from mocaviewer.sound.track import Soundtrack, has_sound
-from mocaviewer.video.packets import file_signature
 
 _CHUNKS_AHEAD = 30
 _NAP_SECONDS, _STARTING_NAP_SECONDS = 0.05, 0.005

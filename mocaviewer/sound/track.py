@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mocaviewer.errors import FileError
-from mocaviewer.video.packets import file_signature, open_stream
+from mocaviewer.model.revision import file_signature
+from mocaviewer.video.packets import open_stream
 
 Samples = NDArray[np.float32]
 """(samples, channels), with full scale at ±1."""

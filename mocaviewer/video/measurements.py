@@ -37,7 +37,7 @@ def stored_arrays(
     path: str | PathLike[str], kind: str, method: int, progress: Progress
 ) -> Iterator[StoredArrays]:
     """A video's entry, which other threads wait for. Raise the `method`'s number when its results change."""
-    from mocaviewer.video.packets import file_signature
+    from mocaviewer.model.revision import file_signature
 
     file = Path(path)
     name = f"{disk_cache.name_for(file.resolve(), file_signature(file), method)}.{kind}"

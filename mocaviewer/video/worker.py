@@ -14,10 +14,10 @@ from av.video.reformatter import Interpolation
 
 from mocaviewer.errors import Cancelled, FileError
 from mocaviewer.model.arrays import Floats
+from mocaviewer.model.revision import file_signature
 from mocaviewer.video.background import BackgroundThread, return_freed_memory
 from mocaviewer.video.decoder import Decoder, UndecodableFrame
 from mocaviewer.video.geometry import Geometry, Size
-from mocaviewer.video.packets import file_signature
 from mocaviewer.video.pictures import Look, Picture, PictureCache
 from mocaviewer.video.pixels import Converter, toned
 from mocaviewer.video.planning import Pacer, Wish, plan
