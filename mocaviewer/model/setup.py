@@ -1,6 +1,7 @@
 """What a person decided about a recording, apart from its annotation."""
 
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from mocaviewer.model.arrays import Floats
 from mocaviewer.model.skeleton import Skeleton
@@ -8,6 +9,7 @@ from mocaviewer.model.skeleton import Skeleton
 MAX_CAMERAS = 8
 
 Vector = tuple[float, float, float]
+_Seconds = TypeVar("_Seconds", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,16 @@ class Camera:
             (frames,) seconds since the recording's first sample.
         """
         return self.offset + (video_times - video_times[0]) * self.pace
+
+    def video_seconds(self, seconds: _Seconds) -> _Seconds:
+        """How far into the video an instant lies. It is the inverse of `mocap_seconds`.
+
+        Parameters
+        ----------
+        seconds
+            One time on the markers' clock, or an array of them.
+        """
+        return (seconds - self.offset) / self.pace
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def _per_sample(rec: Recording, camera: Camera, times: Floats, values: Floats) -
     """Values at `times` of the video, at each of the recording's samples; NaN where it does not reach."""
     if len(times) < 2:
         return np.full(rec.sample_count, np.nan)
-    seconds = (np.arange(rec.sample_count) / rec.rate - camera.offset) / camera.pace
+    seconds = camera.video_seconds(np.arange(rec.sample_count) / rec.rate)
     margin = times[1] - times[0]
     covered = (seconds > times[0] - margin) & (seconds < times[-1] + margin)
     return np.where(covered, np.interp(seconds, times, values), np.nan)

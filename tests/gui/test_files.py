@@ -195,6 +195,12 @@ def test_what_is_chosen_opens_and_is_recent_until_cleared(new_window, path, monk
     app = new_window()
     app.run(command)
     assert (app.session.document.path, recent_paths()) == (path, [chosen])
+    app.session.show(None)
+    menu = app.workspace.commands.menus["File/Open Recent"]
+    menu.aboutToShow.emit()
+    menu.actions()[0].trigger()
+    app.settle()
+    assert app.session.document.path == path
     app.run("clear_recent")
     assert recent_paths() == []
 

@@ -184,7 +184,7 @@ def _measure(path: str, video: FromVideo, progress: Progress) -> list[_Series]:
 def _video_seconds(view: Recording) -> Floats:
     """For each sample, the seconds since the video's first frame."""
     camera = view.cameras[0]
-    return (np.arange(view.sample_count) / view.rate - camera.offset) / camera.pace
+    return camera.video_seconds(np.arange(view.sample_count) / view.rate)
 
 
 def _flow_and_look(clips: Clips) -> tuple[Floats, Floats]:

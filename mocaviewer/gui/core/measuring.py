@@ -144,8 +144,8 @@ class Measuring(QObject):
             rec = self._session.recording
             for camera in rec.cameras:
                 if camera.path == path:
-                    first = (self._view.first / rec.rate - camera.offset) / camera.pace
-                    last = (self._view.last / rec.rate - camera.offset) / camera.pace
+                    first = camera.video_seconds(self._view.first / rec.rate)
+                    last = camera.video_seconds(self._view.last / rec.rate)
                     return first, last
         return 0.0, 0.0
 

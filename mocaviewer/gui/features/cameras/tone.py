@@ -1,7 +1,7 @@
 """Brightness and gamma, for dark footage."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from mocaviewer.gui.core.feed import Feed
 from mocaviewer.gui.core.settings import settings
@@ -17,16 +17,16 @@ class ToneBar(QWidget):
         super().__init__()
         self._feed = feed
         self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in ("brightness", "gamma")}
-        layout = row(margin=3)
-        for name, slider in self.sliders.items():
+        # One above the other, since side by side under a single camera they are too short to set.
+        grid = QGridLayout()
+        grid.setVerticalSpacing(0)
+        for line, (name, slider) in enumerate(self.sliders.items()):
             slider.setRange(40, 400)
             slider.setValue(int(str(settings().value(name, _NEUTRAL))))
             slider.valueChanged.connect(self._follow_sliders)
-            layout.addWidget(label(name.title(), quiet=True))
-            layout.addWidget(slider)
-        layout.addWidget(button("Reset", self._reset))
-        layout.addWidget(CloseButton("Hide (B)", self.hide))
-        self.setLayout(layout)
+            grid.addWidget(label(name.title(), quiet=True), line, 0)
+            grid.addWidget(slider, line, 1)
+        self.setLayout(row(grid, button("Reset", self._reset), CloseButton("Hide (B)", self.hide), margin=3))
         self.hide()
         self._apply()
 

@@ -98,7 +98,7 @@ def _video_seconds(clock: Clock, camera: Camera, when: float) -> float | None:
     position = clock.position_at(when)
     if position is None:
         return None
-    return (position / clock.rate - camera.offset) / camera.pace
+    return camera.video_seconds(position / clock.rate)
 
 
 def change_volume(workspace: Workspace, steps: int) -> None:
