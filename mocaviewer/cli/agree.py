@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mocaviewer.cli.agree_report import print_report
 from mocaviewer.cli.options import add_overwrite_option, refuse_existing
 from mocaviewer.cli.output import add_json_option, exit_status, print_json, terminal_progress, warn
+from mocaviewer.cli.parser import ExpandWildcards
 from mocaviewer.errors import FileError, InputError, MocaviewerError
 
 if TYPE_CHECKING:
@@ -29,7 +30,13 @@ Comparison = tuple[str, Callable[[], "Gathered"]]
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog, parser.formatter_class = _FORMS, argparse.RawDescriptionHelpFormatter
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="what to compare; see the forms below")
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        action=ExpandWildcards,
+        metavar="SOURCE",
+        help="what to compare; see the forms below",
+    )
     within = parser.add_mutually_exclusive_group()
     within.add_argument(
         "--tolerance", type=float, metavar="SECONDS", help="for two boundaries to match (0.1)"

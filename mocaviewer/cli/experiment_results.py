@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from mocaviewer.cli.figures import add_size_option, output_files, write_output
 from mocaviewer.cli.options import add_overwrite_option
 from mocaviewer.cli.output import add_json_option, print_json, print_table, warn
+from mocaviewer.cli.parser import ExpandWildcards
 from mocaviewer.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,7 +21,14 @@ _TABLES = ("trials", "participants", *_CHARTED)
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", type=Path, nargs="+", metavar="PATH", help="a folder of results, or runs in it")
+    add(
+        "paths",
+        type=Path,
+        nargs="+",
+        action=ExpandWildcards,
+        metavar="PATH",
+        help="a folder of results, or runs in it",
+    )
     add("--keep-all", action="store_true", help="keep flagged participants in the group")
     where = "save a table as .csv or its plot as .png, .svg or .pdf; a folder gets them all"
     add("-o", "--output", type=Path, metavar="OUT", help=where)

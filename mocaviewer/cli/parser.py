@@ -1,7 +1,10 @@
 """The parser of every command's options."""
 
 import argparse
+import glob
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 
@@ -23,6 +26,33 @@ def add_subcommand(
     parser = group.add_parser(name, help=summary, description=summary)
     parser.set_defaults(subcommand=run)
     return parser
+
+
+class ExpandWildcards(argparse.Action):
+    """For an argument that takes several files: Windows' shells leave `*.zip` for the program to expand."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        if sys.platform == "win32":
+            values = [match for value in values for match in _matches(value)]
+        setattr(namespace, self.dest, values)
+
+
+def _matches(pattern: Path | str) -> list[Path | str]:
+    """The files that match, as paths or texts like `pattern`. If there are none, the pattern itself."""
+    text = str(pattern)
+    if "*" not in text and "?" not in text:
+        return [pattern]
+    # Brackets are ordinary characters on Windows.
+    names = sorted(glob.glob(text.replace("[", "[[]")))  # noqa: PTH207  (Path.glob takes no absolute pattern)
+    if not names:
+        return [pattern]
+    return [type(pattern)(name) for name in names]
 
 
 class _StoreOnce(argparse.Action):

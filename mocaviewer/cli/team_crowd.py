@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mocaviewer.cli.options import add_overwrite_option, refuse_existing
 from mocaviewer.cli.output import exit_status, print_json, print_table, terminal_progress, warn
+from mocaviewer.cli.parser import ExpandWildcards
 from mocaviewer.cli.team_tasks import add_task_option
 from mocaviewer.errors import FileError
 from mocaviewer.wording import counted
@@ -44,7 +45,14 @@ def run_pack_work(args: argparse.Namespace) -> None:
 
 def configure_collect(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DATASET", help="the dataset's folder")
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE.zip", help="what the annotators sent")
+    parser.add_argument(
+        "files",
+        type=Path,
+        nargs="+",
+        action=ExpandWildcards,
+        metavar="FILE.zip",
+        help="what the annotators sent",
+    )
     _add_pay_options(parser)
 
 

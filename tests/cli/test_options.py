@@ -1,5 +1,7 @@
 """What holds for the options of every command."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import mocaviewer as mv
@@ -74,3 +76,11 @@ def test_two_values_for_one_option_are_refused(cli, take, command):
 
 def test_the_same_value_twice_is_harmless(cli, take):
     assert cli("stats", take, "--marker", "PALM", "--marker", "PALM", "--json").json["markers"] == ["PALM"]
+
+
+def test_wildcards_are_expanded_where_the_shell_leaves_them(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("mocaviewer.cli.parser.sys", SimpleNamespace(platform="win32"))
+    folder = tmp_path / "round [2]"
+    takes = [write_take(folder / name, [10, 100, 200]) for name in ("a.mat", "b.mat")]
+    assert cli("agree", folder / "*.mat", "--json").json == cli("agree", *takes, "--json").json
+    assert "*.eaf" in cli("agree", folder / "*.eaf").err
