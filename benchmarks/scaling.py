@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,14 +13,13 @@ from unittest.mock import Mock, patch
 
 import numpy as np
 import pympi
-from PySide6.QtCore import QTimer
 from scipy.io import loadmat, savemat
 from scipy.signal import butter, sosfiltfilt
 
 import mocaviewer as mv
 from benchmarks.common import processor_seconds
 from benchmarks.scaling_inputs import Inputs
-from benchmarks.stage import scratch, window_on
+from benchmarks.stage import longest_hold, scratch, window_on
 from mocaviewer import experiment
 from mocaviewer.cli.output import print_table
 from mocaviewer.editing.plot_rows import Pick
@@ -29,7 +27,6 @@ from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.opening import open_path, reopen
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.plots.choice import RowChoice
-from mocaviewer.gui.launch import wait_until_idle
 from mocaviewer.io.dataset import find_recordings
 from mocaviewer.locations import user_folder
 
@@ -279,21 +276,12 @@ def by_window(feature: Feature, inputs: Inputs) -> tuple[float, float]:
     act = feature.window
     getattr(inputs, feature.source)
     with window_on(getattr(inputs, feature.opened or feature.source)) as window:
-        beats = [time.thread_time()]
-        pulse = QTimer(interval=10)
-        pulse.timeout.connect(lambda: beats.append(time.thread_time()))
-        pulse.start()
-
-        def work() -> None:
-            act(window.workspace, inputs)
-            wait_until_idle(window)
-
-        taken = afresh(work)
-        pulse.stop()
+        holds: list[float] = []
+        taken = afresh(lambda: holds.append(longest_hold(window, partial(act, window.workspace, inputs))))
         for key in ("error", "unexpected"):
             if key in window.workspace.notices.shown:
                 raise RuntimeError(window.workspace.notices.shown[key].text)
-    return taken, float(np.diff(beats).max())
+    return taken, holds[0]
 
 
 def in_milliseconds(seconds: Sequence[float]) -> str:

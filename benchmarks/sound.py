@@ -1,12 +1,20 @@
-"""How far the sound is from the clock at a virtual sound server, and how fast long sound is summed up."""
+"""At a virtual sound server: how far the sound is from the clock, and what playing with it costs."""
 
 import tempfile
 import time
 from pathlib import Path
 
+import av
 import numpy as np
 
+import mocaviewer as mv
+from benchmarks.common import run_from_command_line
+from benchmarks.plots import with_channels
+from benchmarks.stage import Painted, window_on
+from benchmarks.window import playback
 from mocaviewer.editing.clock import Clock
+from mocaviewer.editing.plot_rows import Pick
+from mocaviewer.gui.features.plots.choice import RowChoice
 from mocaviewer.sound.player import Cue, Player, Source
 from mocaviewer.sound.summary import sound_summary
 from tests.sound_server import Tape, sound_server
@@ -32,7 +40,37 @@ def _lateness(player: Player, tape: Tape, video: Path, speed: float, span: tuple
     return "median {:+.0f} ms, quartiles {:+.0f} and {:+.0f}".format(*np.percentile(late, (50, 25, 75)))
 
 
-def main() -> None:
+def _with_sound(video: str, sounding: Path) -> Path:
+    """A copy of a video's pictures with another's sound."""
+    path = sounding.with_name("with_sound.mov")
+    with av.open(video) as seen, av.open(str(sounding)) as heard, av.open(str(path), "w") as target:
+        sources = seen.streams.video[0], heard.streams.audio[0]
+        copies = [target.add_stream_from_template(source) for source in sources]
+        for container, source, copy in zip((seen, heard), sources, copies, strict=True):
+            for packet in container.demux(source):
+                if packet.size:
+                    packet.stream = copy
+                    target.mux(packet)
+    return path
+
+
+def _playing_in_the_window(data: Path, folder: Path, tape: Tape) -> str:
+    """Three of MoCA's cameras with sound, over ten rows of signals at 1000 Hz."""
+    dish = mv.load(data / "moca/data/mocap/test/dish_test.mat")
+    video = _with_sound(dish.cameras[0].path, write_sounding_video(folder / "babble.mp4", babble(14.6)))
+    rec = mv.load(with_channels(dish, 1))
+    mv.save(rec.with_cameras(mv.Camera(str(video), f"Camera {k + 1}") for k in range(3)))
+    assert tape.ident is not None
+    tape_clock = time.pthread_getcpuclockid(tape.ident)
+    with window_on(rec.path) as window:
+        window.workspace.part(RowChoice).choose([(Pick(channel.name),) for channel in rec.channels])
+        return playback(
+            window, Painted(window), 1, 1, lambda: time.process_time() - time.clock_gettime(tape_clock)
+        )
+
+
+def main(data: Path) -> None:
+    """Time the sound. It needs PulseAudio."""
     with tempfile.TemporaryDirectory() as folder, sound_server() as tape:
         video = write_sounding_video(Path(folder, "hiss.mkv"), _HISS, codec="flac")
         player = Player(print)
@@ -40,6 +78,7 @@ def main() -> None:
         for speed, span in ((1, None), (1, (3, 4)), (0.5, None), (2, None)):
             print(f"{speed}×, loop {span}: late by", _lateness(player, tape, video, speed, span))
         player.close()
+        print("In the window:", _playing_in_the_window(data, Path(folder), tape))
         video = write_sounding_video(Path(folder, "long.mp4"), babble(120), fps=2)
         started = time.process_time()
         sound_summary(video)
@@ -47,4 +86,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_from_command_line(main)

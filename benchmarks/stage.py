@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from mocaviewer.gui.core.application import application
@@ -48,13 +49,14 @@ def three_camera_moca(data: Path) -> Path:
 
 
 @contextmanager
-def window_on(path: Path) -> Iterator[Window]:
+def window_on(path: Path | None) -> Iterator[Window]:
     scratch()
     window = Window()
     window.setGeometry(0, 0, 1920, 1080)
     window.workspace.panels.reset()
     window.show()
-    open_path(window.workspace, path)
+    if path is not None:
+        open_path(window.workspace, path)
     wait_until_idle(window)
     gc.freeze()  # as `launch` does
     try:
@@ -81,6 +83,18 @@ def time_until(act: Callable[[], object], finished: Callable[[], object]) -> flo
     while not finished():
         application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     return time.perf_counter() - start
+
+
+def longest_hold(window: Window, act: Callable[[], object]) -> float:
+    """The most processor seconds for which the window took no input, from `act` until all is shown."""
+    beats = [time.thread_time()]
+    pulse = QTimer(interval=10)
+    pulse.timeout.connect(lambda: beats.append(time.thread_time()))
+    pulse.start()
+    act()
+    wait_until_idle(window)
+    pulse.stop()
+    return float(np.diff(beats).max())
 
 
 class Painted:

@@ -14,11 +14,21 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 
 import mocaviewer as mv
 from benchmarks.common import run_from_command_line, seconds
-from benchmarks.stage import Painted, idle_for, scratch, three_camera_moca, time_until, window_on
+from benchmarks.scaling_inputs import Inputs
+from benchmarks.stage import (
+    Painted,
+    idle_for,
+    longest_hold,
+    scratch,
+    three_camera_moca,
+    time_until,
+    window_on,
+)
 from mocaviewer.cli.output import print_table
 from mocaviewer.gui.core.application import application
-from mocaviewer.gui.core.opening import go_to
+from mocaviewer.gui.core.opening import go_to, open_path
 from mocaviewer.gui.features.cameras.panel import CameraPanel
+from mocaviewer.gui.features.inspection.gaps import GapPanel
 from mocaviewer.gui.features.plots.panel import PlotPanel
 from mocaviewer.gui.launch import wait_until_idle
 from mocaviewer.gui.window import Window
@@ -54,24 +64,29 @@ main.main(sys.argv[1:])
 """
 
 
-def playback(window: Window, painted: Painted, direction: int, speed: float) -> str:
+def playback(
+    window: Window,
+    painted: Painted,
+    direction: int,
+    speed: float,
+    cpu_clock: Callable[[], float] = time.process_time,
+) -> str:
     """A frame is late unless every camera has painted it by the time that the next is due."""
-    timemap, clock, count = (
-        window.workspace.feed.timemap,
-        window.workspace.playback.clock,
-        len(window.workspace.part(CameraPanel).panes),
-    )
+    timemap = window.workspace.feed.timemap
+    clock = window.workspace.playback.clock
+    count = len(window.workspace.feed.cameras)
     times = timemap.frame_seconds[0]
     first, last = (5, len(times) - 5)[::direction]
-    window.workspace.playback.stop_at(start := timemap.sample_of_frame(0, first))
+    start = timemap.sample_of_frame(0, first)
+    window.workspace.playback.stop_at(start)
     wait_until_idle(window)
     window.workspace.playback.set_speed(speed)
     painted.log.clear()
-    began, cpu = time.perf_counter(), time.process_time()
+    began, cpu = time.perf_counter(), cpu_clock()
     window.workspace.playback.play(direction)
     idle_for(abs(times[last] - times[first]) / speed)
     clock.tick()
-    elapsed, cpu = time.perf_counter() - began, time.process_time() - cpu
+    elapsed, cpu = time.perf_counter() - began, cpu_clock() - cpu
     drift = abs(clock.sample - start) / clock.rate / speed - elapsed
     window.workspace.playback.pause()
     frames = range(first + direction, last - direction, direction)
@@ -124,7 +139,8 @@ def dragging(window: Window) -> str:
         for cut in window.workspace.session.tier.cuts
         if window.workspace.view.first < cut < window.workspace.view.last
     ]
-    window.workspace.playback.stop_at(cut := cuts[len(cuts) // 2])
+    cut = cuts[len(cuts) // 2]
+    window.workspace.playback.stop_at(cut)
     wait_until_idle(window)
 
     def send(kind: QEvent.Type, offset: float) -> None:
@@ -141,10 +157,8 @@ def dragging(window: Window) -> str:
 
 def zooming(window: Window) -> str:
     """From the whole take in to about a second, and out again."""
-    timeline, point = (
-        window.workspace.part(PlotPanel).timeline,
-        QPointF(window.workspace.part(PlotPanel).timeline.width() / 2, 60),
-    )
+    timeline = window.workspace.part(PlotPanel).timeline
+    point = QPointF(timeline.width() / 2, 60)
     window.workspace.commands["zoom_all"].trigger()
     turn = round(np.log(window.workspace.session.recording.duration) / 50 / 0.002)
 
@@ -181,18 +195,43 @@ def launch(recording: Path) -> str:
 
 
 def huge_recording(video: Path) -> Path:
-    """An hour at 200 Hz with 100 markers, 5,000 cuts and eight cameras."""
+    """An hour at 200 Hz with 100 markers, 30,000 gaps, 5,000 cuts and eight cameras."""
     random, count = np.random.default_rng(0), 720_000
     phase = np.arange(count, dtype=np.float32)[:, None, None] * np.float32(2 * np.pi / 144)
     shape = (1, 100, 3)
     positions = np.sin(phase + random.uniform(0, 6, shape).astype(np.float32)) * 80 + random.normal(
         0, 300, shape
     ).astype(np.float32)
+    for marker in range(100):
+        for start in random.integers(0, count, 300):
+            positions[start : start + random.integers(1, 80), marker] = np.nan
     rec = mv.Recording(positions.round(), tuple(f"M{k}" for k in range(100)), 200).with_cuts(
         np.arange(0, count, 144)
     )
     mv.save(rec.with_cameras(Camera(str(video), f"Camera {k + 1}") for k in range(8)), scratch() / "hour.mat")
     return scratch() / "hour.mat"
+
+
+def filling_gaps(window: Window) -> str:
+    window.workspace.commands["gaps"].trigger()
+    wait_until_idle(window)
+    panel = window.findChild(GapPanel)
+    assert panel is not None
+    start = time.perf_counter()
+    held = longest_hold(window, lambda: panel.longest.setValue(0.2))
+    return f"{time.perf_counter() - start:.1f} s, of which the window is held {1000 * held:.0f} ms at most"
+
+
+def proposing_on(video: Path) -> str:
+    """With an empty cache, and P pressed as soon as the video is open."""
+    with window_on(None) as window:
+        workspace = window.workspace
+        opened = time_until(lambda: open_path(workspace, video), lambda: workspace.session.current)
+        curves = opened + time_until(
+            workspace.commands["propose"].trigger, lambda: workspace.plots.has_curves
+        )
+        proposals = curves + time_until(lambda: None, lambda: workspace.reviewer.open)
+    return f"open after {opened:.1f} s, curves after {curves:.1f} s, proposals after {proposals:.1f} s"
 
 
 def measure(data: Path) -> Iterator[Row]:
@@ -220,6 +259,8 @@ def measure(data: Path) -> Iterator[Row]:
         window.workspace.view.show(0, 2800)
         yield "an hour: drag a cut", dragging(window)
         yield "an hour: zoom the plots", zooming(window)
+        yield "an hour: change the gap length", filling_gaps(window)
+    yield "an hour of video", proposing_on(Inputs(data, scratch() / "long", scale=246).video)
 
 
 def main(data: Path) -> None:
