@@ -128,3 +128,20 @@ def test_the_skeleton_is_on_screen_when_floated_and_docked_again(app):
         view.set_shapes([Dots(np.array([view.orbit.centre], dtype=float), "#ff0000", 40)])
         app.until(lambda: middle_of_view() == 0xFFFF0000)
     assert view.grab().toImage().pixel(view.rect().center()) == 0xFFFF0000
+
+
+def test_a_3d_view_that_only_shrinks_is_drawn_again(qapp, qtbot):
+    view = SpaceView()
+    qtbot.addWidget(view)
+    view.resize(300, 400)
+    view.set_shapes([Dots(np.zeros((1, 3)), "#ff00ff", 30)])
+
+    def dot_is_in_the_middle():
+        pixels = pixels_of(view)
+        return pixels[len(pixels) // 2, 150].tolist() == [255, 0, 255]
+
+    with qtbot.waitExposed(view):
+        view.show()
+    qtbot.waitUntil(dot_is_in_the_middle, timeout=30_000)
+    view.resize(300, 120)
+    qtbot.waitUntil(lambda: view.height() == 120 and dot_is_in_the_middle(), timeout=30_000)

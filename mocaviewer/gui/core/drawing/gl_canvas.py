@@ -70,6 +70,10 @@ class GlCanvas(QOpenGLWindow):
         self._program = gloo.Program(_VERTEX_SHADER, _FRAGMENT_SHADER)
         self._vertices = gloo.VertexBuffer()
 
+    def resizeGL(self, width: int, height: int) -> None:
+        # A window that only shrinks has nothing newly exposed, so Qt would leave the old picture, cut off.
+        self.update()
+
     def paintGL(self) -> None:
         background, flat = self._scene()
         set_current_canvas(self._canvas)
