@@ -1,6 +1,7 @@
 """Choose the three instances of a trial."""
 
-from collections import Counter
+from collections import defaultdict
+from math import inf
 from typing import NamedTuple
 
 from mocaviewer.experiment.chance import Chance
@@ -54,7 +55,7 @@ class Dealer:
         self._durations = pool.durations
         self._stimuli = pool.durations.by_action
         # Counted by `id`, which is much quicker than hashing all of a stimulus's fields.
-        self._use_counts: Counter[int] = Counter()
+        self._use_counts: dict[int, int] = defaultdict(int)
         # How many more times the match than the foil has been the nearer in duration.
         self._match_lead = 0
 
@@ -89,20 +90,25 @@ class Dealer:
     def _deal_matched(self, action: str, foil_action: str) -> Three:
         """Even among alike durations the match tends to be the nearer, so the two take turns at that."""
         turn = self._whose_turn()
-
-        def cost(three: Three) -> tuple[int, int, int]:
-            out_of_turn = -turn * nearer(*three)
-            uses = sum(self._uses(stimulus) for stimulus in three)
-            return out_of_turn, self._kinship(three.target, three.match), uses
-
-        candidates = []
+        least = (inf, inf, inf)
+        cheapest: list[Three] = []
         for foil in self._least_used(self._durations.foils(action, foil_action)):
             # Among three or more, some two lie on one side of the foil and so match each other.
             for target in self._least_used(self._durations.alike(action, foil.seconds)):
+                pair_uses = self._uses(foil) + self._uses(target)
                 for match in self._least_used(self._durations.alike(action, foil.seconds, target.seconds)):
-                    if match is not target:
-                        candidates.append(Three(target, match, foil))
-        chosen = self._chance.best(candidates, cost)
+                    kinship = self._kinship(target, match)
+                    uses = pair_uses + self._uses(match)
+                    # Most would cost too much even if they were in turn, which takes longest to tell.
+                    if match is target or (-1, kinship, uses) > least:
+                        continue
+                    cost = (-turn * nearer(target, match, foil), kinship, uses)
+                    if cost < least:
+                        least = cost
+                        cheapest = []
+                    if cost == least:
+                        cheapest.append(Three(target, match, foil))
+        chosen = self._chance.one_of(cheapest)
         self._match_lead += nearer(*chosen)
         return chosen
 
