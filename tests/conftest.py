@@ -78,8 +78,12 @@ def qapp():
         # Qt dies with its display, so the display ends by itself once Qt has gone.
         Display(size=(1920, 1080), extra_args=["-terminate"]).start()
         os.environ["QT_QPA_PLATFORM"] = "xcb"
+    from PySide6.QtCore import QCoreApplication, Qt
+
     from mocaviewer.gui.core.application import application
 
+    # A test cannot work the file dialogs of Windows and macOS themselves.
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     return application()
 
 

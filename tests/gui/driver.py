@@ -33,9 +33,11 @@ class Driver:
     def sample(self):
         return self.workspace.playback.sample
 
-    def activate(self):
-        self.window.activateWindow()
-        self.until(self.window.isActiveWindow)
+    def activate(self, dialog=None):
+        window = dialog or self.window
+        window.activateWindow()
+        # Not `isActiveWindow`, which Windows affirms before the window gets the keys.
+        self.until(lambda: QApplication.activeWindow() is window)
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)

@@ -52,8 +52,7 @@ def test_the_folder_is_reached_by_its_key(app):
     reached = []
 
     def press(dialog):
-        dialog.activateWindow()
-        app.until(dialog.isActiveWindow)
+        app.activate(dialog)
         QTest.keyClick(dialog, Qt.Key.Key_O, Qt.KeyboardModifier.AltModifier)
         reached.append(dialog.folder.hasFocus())
         dialog.reject()
