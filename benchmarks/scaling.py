@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -317,6 +318,7 @@ def main() -> None:
         "--scales", type=int, nargs="+", default=[1, 10], help="other multiples of the usual size"
     )
     args = parser.parse_args()
+    warnings.filterwarnings("ignore", "The export leaves out")
     features = [each for each in FEATURES if each.name in args.features or not args.features]
     sizes = [Inputs(args.data, scratch() / f"scale-{scale}", scale) for scale in args.scales]
     print_table(("feature", "API", "command", "window", "window held", "peer"), measure(features, sizes))

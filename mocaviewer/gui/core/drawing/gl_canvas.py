@@ -69,6 +69,8 @@ class GlCanvas(QOpenGLWindow):
         self._canvas = FakeCanvas()
         self._program = gloo.Program(_VERTEX_SHADER, _FRAGMENT_SHADER)
         self._vertices = gloo.VertexBuffer()
+        blending = "src_alpha", "one_minus_src_alpha", "zero", "one"
+        self._canvas.context.set_state(blend=True, blend_func=blending)
 
     def resizeGL(self, width: int, height: int) -> None:
         # A window that only shrinks has nothing newly exposed, so Qt would leave the old picture, cut off.
@@ -80,7 +82,6 @@ class GlCanvas(QOpenGLWindow):
         context = self._canvas.context
         ratio = self.devicePixelRatio()
         context.set_viewport(0, 0, round(self.width() * ratio), round(self.height() * ratio))
-        context.set_state(blend=True, blend_func=("src_alpha", "one_minus_src_alpha", "zero", "one"))
         context.clear(color=background.getRgbF(), depth=False, stencil=False)
         if flat:
             triangles = np.ascontiguousarray(_corners(flat)[:, _TRIANGLES])

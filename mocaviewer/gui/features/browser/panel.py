@@ -120,8 +120,9 @@ class Browser(QWidget):
                 groups[entry.group].setFlags(Qt.ItemFlag.ItemIsEnabled)
             item = self._items[entry.path] = QTreeWidgetItem(groups[entry.group], [entry.path.name])
             item.setData(0, ROW, entry.path)
-            words = in_words(entry.action)
-            if words == entry.action:
+            action = entry.action
+            words = in_words(action)
+            if words == action:
                 words = entry.path.suffix[1:].upper()
             self._rows[entry.path] = Row(entry.name, words)
         self.tree.setRootIsDecorated(len(groups) > 1)

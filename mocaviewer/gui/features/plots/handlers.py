@@ -1,5 +1,7 @@
 """What the plots' commands do."""
 
+from importlib import import_module
+
 from mocaviewer.editing.plot_rows import Pick
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.plots.choice import RowChoice
@@ -54,6 +56,8 @@ def derive_signal(workspace: Workspace) -> None:
     from mocaviewer.gui.features.plots.derive_dialog import DeriveDialog
     from mocaviewer.gui.features.plots.signal_list import SignalList, available_signals
 
+    # Loaded while the person chooses, so that the first filter does not hold the window.
+    workspace.jobs.run("", lambda _: import_module("scipy.signal"))
     session = workspace.session
     selected = []
     if "Signals" in workspace.panels.docks and workspace.part(SignalList).isVisible():
