@@ -1,3 +1,5 @@
+import ctypes
+import sys
 from collections import Counter
 
 import numpy as np
@@ -16,6 +18,9 @@ from mocaviewer.gui.features.plots.panel import PlotPanel
 from mocaviewer.gui.features.skeleton.panel import SkeletonPanel
 from mocaviewer.gui.window import all_commands
 
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+sees_opengl = pytest.mark.skipif(UNDER_WINE, reason="Wine leaves any OpenGL window inside another one black")
+
 
 def pixels_of(widget):
     """What is on the screen, which for OpenGL is not what `grab` gives."""
@@ -27,6 +32,7 @@ def pixels_of(widget):
     )
 
 
+@sees_opengl
 def test_vispy_and_qpainter_draw_the_same_scene(qapp, qtbot):
     if not has_opengl():
         pytest.skip("there is no OpenGL here")
@@ -116,6 +122,7 @@ def test_the_window_fits_a_small_laptop_in_both_themes(app):
     assert dark < 60 < 200 < np.median(pixels_of(app.workspace.part(PlotPanel).timeline))
 
 
+@sees_opengl
 def test_the_skeleton_is_on_screen_when_floated_and_docked_again(app):
     view, dock = app.workspace.part(SkeletonPanel).view, app.workspace.panels.docks["Skeleton"]
 
@@ -130,6 +137,7 @@ def test_the_skeleton_is_on_screen_when_floated_and_docked_again(app):
     assert view.grab().toImage().pixel(view.rect().center()) == 0xFFFF0000
 
 
+@sees_opengl
 def test_a_3d_view_that_only_shrinks_is_drawn_again(qapp, qtbot):
     view = SpaceView()
     qtbot.addWidget(view)
