@@ -89,6 +89,11 @@ def plot_filtered(workspace: Workspace, inputs: Inputs) -> None:
     choice.reset()
 
 
+def agree_on_each(path: Path, inputs: Inputs) -> None:
+    for entry in find_recordings(path):
+        mv.agree(mv.load(entry.path, annotator="first"), mv.load(entry.path, annotator="second"))
+
+
 def export_site(path: Path, inputs: Inputs) -> None:
     experiment.export_site(experiment.read_design(path), inputs.output())
 
@@ -180,7 +185,14 @@ FEATURES = (
         "export IN -o OUT.c3d",
         press("export_recording", choose=lambda inputs: inputs.output(".c3d")),
     ),
-    Feature("figure", "take", exported(".pdf"), "export IN -o OUT.pdf", press("trajectories")),
+    Feature("figure", "take", exported(".pdf"), "export IN -o OUT.pdf"),
+    Feature(
+        "trajectories",
+        "take",
+        exported(".png", "trajectories"),
+        "export IN -o OUT.png --trajectories",
+        press("trajectories"),
+    ),
     Feature(
         "statistics", "dataset", lambda path, _: mv.statistics(path).actions, "stats IN", press("statistics")
     ),
@@ -191,7 +203,7 @@ FEATURES = (
         lambda path, _: mv.train_recognizer(mv.load_dataset(path), method="histograms"),
         "recognize --train IN --method histograms --save OUT.npz",
     ),
-    Feature("agreement", "dataset", None, "agree IN", press("agreement")),
+    Feature("agreement", "dataset", agree_on_each, "agree IN", press("agreement")),
     Feature("team status", "dataset", None, "team status IN", press("team_progress")),
     Feature(
         "plan a run",
