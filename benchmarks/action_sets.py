@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.io import loadmat
 
-from mocaviewer.model import Floats, Recording, Skeleton
+from mocaviewer.model import Floats, Instance, Recording, Skeleton
 
 _Y_UP, _Z_UP = (2, 0, 1), (0, 1, 2)
 # MSR's joint i is UTKinect's joint _UTKINECT_JOINTS[i], counted from 1.
@@ -54,17 +54,38 @@ class _Folder:
         return ActionSet(name, [rec for rec, _ in takes], [subject for _, subject in takes], training)
 
 
-def utkinect(actions: Path) -> list[ActionSet]:
-    folder, takes = _Folder(actions / "UTKinect", 15, _Y_UP), []
+def _utkinect_takes(folder: _Folder) -> Iterator[tuple[int, Floats, list[Instance]]]:
+    """Each continuous take's subject, joints and actions."""
     listing = (folder.path / "joints" / "actionLabel.txt").read_text(encoding="ascii")
     for take, subject, segments in re.findall(r"(s(\d+)_e\d+)((?:\s+\w+:.*)+)", listing):
         rows = np.loadtxt(folder.path / "joints" / f"joints_{take}.txt")
         frames, first = np.unique(rows[:, 0], return_index=True)
         joints = rows[first, 1:].reshape(-1, 20, 3)[:, _UTKINECT_JOINTS - 1]
+        instances = []
         for action, start, stop in re.findall(r"(\w+):\s+(\d+)\s+(\d+)", segments):
-            inside = (frames >= int(start)) & (frames <= int(stop))
-            takes.append((folder.recording(joints[inside], action), int(subject)))
+            inside = np.flatnonzero((frames >= int(start)) & (frames <= int(stop)))
+            instances.append(Instance(int(inside[0]), int(inside[-1]), action))
+        yield int(subject), joints, instances
+
+
+def utkinect(actions: Path) -> list[ActionSet]:
+    folder, takes = _Folder(actions / "UTKinect", 15, _Y_UP), []
+    for subject, joints, instances in _utkinect_takes(folder):
+        takes += [(folder.recording(joints[each.rows], each.label), subject) for each in instances]
     return [folder.action_set("UTKinect", takes)]
+
+
+def utkinect_scenes(actions: Path) -> list[list[Recording]]:
+    """Each subject's continuous takes. What lies between two published actions is labelled as a pause."""
+    folder = _Folder(actions / "UTKinect", 15, _Y_UP)
+    subjects: dict[int, list[Recording]] = {}
+    for subject, joints, instances in _utkinect_takes(folder):
+        starting = {each.start: each.label for each in instances}
+        cuts = sorted({cut for each in instances for cut in (each.start, each.stop)})
+        labels = [starting.get(cut, "pause") for cut in cuts[:-1]]
+        scene = folder.recording(joints, "").with_cuts(cuts).with_labels(labels)
+        subjects.setdefault(subject, []).append(scene)
+    return list(subjects.values())
 
 
 def florence(actions: Path) -> list[ActionSet]:

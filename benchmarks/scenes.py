@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from benchmarks.action_sets import utkinect_scenes
 from benchmarks.common import run_from_command_line
 from mocaviewer.analysis.recognition.others import as_recordings
 from mocaviewer.analysis.recognition.scenes import suggest_labels
@@ -109,25 +110,29 @@ def _perturbed(scene: Recording, degrees: float, tempo: float) -> Recording:
     return replace(scene, positions=positions @ turn + [1000, 0, 0], rate=scene.rate * tempo)
 
 
+def _each_left_out(people: list[list[Recording]]) -> list[Case]:
+    cases = []
+    for person in people:
+        others = [take for other in people if other is not person for take in other]
+        cases += [(take, others) for take in person]
+    return cases
+
+
 def main(data: Path) -> None:
-    """Suggested labels for MoCA's scenes and for the takes of punches and kicks."""
+    """Suggested labels for MoCA's scenes, the takes of punches and kicks, and those of UTKinect."""
     mocap = data / "moca" / "data" / "mocap"
     streams = as_recordings(mocap / "training") + as_recordings(mocap / "test")
     scenes = as_recordings(mocap / "scenes")
     left_out = [(scene, streams + [other for other in scenes if other is not scene]) for scene in scenes]
     people = [as_recordings(folder) for folder in sorted((data / "strikes").iterdir()) if folder.is_dir()]
-    strikes = [
-        (take, [other for them in people if them is not person for other in them])
-        for person in people
-        for take in person
-    ]
-    conditions = {
+    conditions: dict[str, list[Case]] = {
         "MoCA, from the streams and the other scenes": left_out,
         "moved, turned 90 degrees, 1.3 times as fast": [(_perturbed(s, 90, 1.3), o) for s, o in left_out],
         "moved, turned -40 degrees, 0.75 times as fast": [(_perturbed(s, -40, 0.75), o) for s, o in left_out],
         "MoCA, from the streams alone": [(scene, streams) for scene in scenes],
         "MoCA, from nothing but its own labels": [(scene, []) for scene in scenes],
-        "strikes, from the other people": strikes,
+        "strikes, from the other people": _each_left_out(people),
+        "UTKinect, from the other people": _each_left_out(utkinect_scenes(data / "actions")),
     }
     with tempfile.TemporaryDirectory() as home:
         # An empty cache, so that the first answers include the learning.

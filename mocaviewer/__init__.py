@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from mocaviewer.analysis.recognition.evaluation import Prediction as Prediction
     from mocaviewer.analysis.recognition.recognizer import Recognizer as Recognizer
     from mocaviewer.analysis.recognition.recognizer import train_recognizer as train_recognizer
-    from mocaviewer.analysis.recognition.scenes import SuggestedLabels as SuggestedLabels
+    from mocaviewer.analysis.recognition.scene_labeller import SuggestedLabels as SuggestedLabels
     from mocaviewer.analysis.recognition.scenes import suggest_labels as suggest_labels
     from mocaviewer.analysis.recognition.similar import SimilarInstance as SimilarInstance
     from mocaviewer.analysis.recognition.similar import find_similar as find_similar
@@ -102,7 +102,8 @@ _PUBLIC = {
     "analysis.recognition.body": ["Body"],
     "analysis.recognition.evaluation": ["Evaluation", "Prediction"],
     "analysis.recognition.recognizer": ["Recognizer", "train_recognizer"],
-    "analysis.recognition.scenes": ["SuggestedLabels", "suggest_labels"],
+    "analysis.recognition.scene_labeller": ["SuggestedLabels"],
+    "analysis.recognition.scenes": ["suggest_labels"],
     "analysis.recognition.similar": ["SimilarInstance", "find_similar"],
     "analysis.recognition.storage": ["load_recognizer"],
     "analysis.statistics": ["ActionStatistics", "InstanceStatistics", "Statistics", "statistics"],

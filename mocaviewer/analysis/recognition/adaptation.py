@@ -11,7 +11,7 @@ from mocaviewer.model import Floats, Ints
 # At this distance a labelled example weighs as much as the classifier.
 _ALIKE = 0.5
 # Neighbours that repeat one action are nearly always closer than this, and other neighbours farther apart.
-_REPEATS = 1.15
+_REPEATS = 1.25
 _STEEPNESS = 8
 
 
@@ -36,7 +36,8 @@ def weights_along_runs(points: Floats, examples: Ints) -> Floats:
     largest_steps = np.full((len(points), len(examples)), np.inf)
     # The way ends at the next example, so that a later correction takes over from an earlier one.
     bounds = [-1, *examples.tolist(), len(points)]
-    for column, (before, example, after) in enumerate(zip(bounds, bounds[1:], bounds[2:], strict=False)):
+    for column in range(len(examples)):
+        before, example, after = bounds[column : column + 3]
         back = np.maximum.accumulate(steps[before + 1 : example][::-1])
         ahead = np.maximum.accumulate(steps[example : after - 1])
         largest_steps[before + 1 : example, column] = back[::-1]

@@ -16,10 +16,9 @@ from mocaviewer.signals.sampling import spread_out
 
 MAX_MARKERS = 25
 # Kinect, OpenPose, Plug-in Gait and BVH names, once reduced to letters.
-_HIPS = [
-    re.compile(rf"(?:{side}|{side[0]})(?:hip|asis?|fwt|upleg)|hip(?:{side}|{side[0]})")
-    for side in ("left", "right")
-]
+_LEFT_HIP = re.compile("(left|l)(hip|asis?|fwt|upleg)|hip(left|l)")
+_RIGHT_HIP = re.compile("(right|r)(hip|asis?|fwt|upleg)|hip(right|r)")
+_MOST_MEASURED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +45,16 @@ class Body:
 
     @property
     def root(self) -> int:
-        return int(self.bones[0, 0]) if len(self.bones) else 0
+        if not len(self.bones):
+            return 0
+        return int(self.bones[0, 0])
 
     @property
     def size(self) -> float:
         """The mean length of a bone in millimetres; for a lone marker, that of a hand."""
-        return float(self.lengths.mean()) if self.lengths.any() else 100.0
+        if not self.lengths.any():
+            return 100.0
+        return float(self.lengths.mean())
 
     def facing_forward(self, poses: Floats) -> Floats:
         """(clips, frames, markers, 3) `poses` about each clip's mean root, with its mean hips along x."""
@@ -59,10 +62,8 @@ class Body:
         placed = poses - reference[:, :, [self.root]]
         if not len(self.hips):
             return placed
-        across = reference[:, :, self.hips[1]] - reference[:, :, self.hips[0]]
-        angle = np.arctan2(across[..., 1], across[..., 0])[..., None]
-        cos, sin, (x, y, z) = np.cos(angle), np.sin(angle), np.moveaxis(placed, -1, 0)
-        return np.stack([cos * x + sin * y, cos * y - sin * x, z], axis=-1)
+        across = reference[:, 0, self.hips[1]] - reference[:, 0, self.hips[0]]
+        return turned(placed, -np.arctan2(across[:, 1], across[:, 0]))
 
     def with_usual_lengths(self, poses: Floats) -> Floats:
         """`poses` with every bone given its usual length, which takes out who is moving."""
@@ -71,6 +72,14 @@ class Body:
             direction = unit(poses[..., child, :] - poses[..., parent, :])
             rebuilt[..., child, :] = rebuilt[..., parent, :] + float(length) * direction
         return rebuilt
+
+
+def turned(poses: Floats, angles: Floats) -> Floats:
+    """(clips, frames, markers, 3) `poses`, each clip turned about the vertical by its angle in radians."""
+    per_clip = angles.astype(poses.dtype)[:, None, None]
+    cos, sin = np.cos(per_clip), np.sin(per_clip)
+    x, y, z = np.moveaxis(poses, -1, 0)
+    return np.stack([cos * x - sin * y, sin * x + cos * y, z], axis=-1)
 
 
 def unit(vectors: Floats) -> Floats:
@@ -93,35 +102,46 @@ def body_of(
         if not markers:
             raise InputError(f"{rec.path or rec.name} has no marker in common with the other recordings")
     jointed = {name for bone in first.skeleton.bones for name in bone}
-    markers = [name for name in markers if name in jointed] or markers
-    poses = np.concatenate([_some_poses(rec, markers) for rec in recordings[:: 1 + len(recordings) // 100]])
+    if not jointed.isdisjoint(markers):
+        markers = [name for name in markers if name in jointed]
+    measured = recordings[:: 1 + len(recordings) // _MOST_MEASURED]
+    poses = np.concatenate([_some_poses(rec, markers) for rec in measured])
     apart = squareform(np.median([pdist(pose) for pose in poses], axis=0))
 
     hips = _hips(markers)
-    lead = markers.index(first.skeleton.lead) if first.skeleton.lead in markers else _liveliest(poses)
-    kept = _spread_out(apart, [lead, *hips], most_markers)
+    lead = _liveliest(poses)
+    if first.skeleton.lead in markers:
+        lead = markers.index(first.skeleton.lead)
+    kept = _far_apart(apart, [lead, *hips], most_markers)
     names = tuple(markers[k] for k in kept)
     apart = apart[np.ix_(kept, kept)]
     bones = _tree(apart, first.skeleton.edges(names))
-    return Body(names, bones, apart[tuple(bones.T)], np.searchsorted(kept, hips), kept.index(lead))
+    lengths = apart[bones[:, 0], bones[:, 1]]
+    return Body(names, bones, lengths, np.searchsorted(kept, hips), kept.index(lead))
 
 
 def _some_poses(rec: Recording, markers: list[str]) -> Floats:
-    positions = bridge_gaps(rec.positions[:, [rec.marker_column(name) for name in markers]])
+    columns = [rec.marker_column(name) for name in markers]
+    positions = bridge_gaps(rec.positions[:, columns])
     return positions[spread_out(len(positions), 8)]
 
 
 def _hips(markers: list[str]) -> list[int]:
     plain = [re.sub("[^a-z]", "", name.rpartition(":")[2].lower()) for name in markers]
-    sides = [[k for k, name in enumerate(plain) if pattern.fullmatch(name)] for pattern in _HIPS]
-    return [side[0] for side in sides] if all(sides) else []
+    left = [k for k, name in enumerate(plain) if _LEFT_HIP.fullmatch(name)]
+    right = [k for k, name in enumerate(plain) if _RIGHT_HIP.fullmatch(name)]
+    if left and right:
+        return [left[0], right[0]]
+    return []
 
 
 def _liveliest(poses: Floats) -> int:
-    return int((poses - np.median(poses, axis=1, keepdims=True)).var(axis=0).sum(axis=1).argmax())
+    """The marker that moves most against the middle of the body."""
+    relative = poses - np.median(poses, axis=1, keepdims=True)
+    return int(relative.var(axis=0).sum(axis=1).argmax())
 
 
-def _spread_out(apart: Floats, needed: list[int], most: int) -> list[int]:
+def _far_apart(apart: Floats, needed: list[int], most: int) -> list[int]:
     """Up to `most` markers, each as far as can be from the others: neighbours say the same."""
     kept = set(needed)
     while len(kept) < min(len(apart), most):
@@ -132,8 +152,13 @@ def _spread_out(apart: Floats, needed: list[int], most: int) -> list[int]:
 
 
 def _tree(apart: Floats, known: Ints) -> Ints:
+    """The shortest bones that join all markers. The `known` ones cost less than any other."""
     cost = apart + 2
-    cost[tuple(known.T)] = cost[tuple(known.T[::-1])] = 1
-    root = known[0, 0] if len(known) else apart.sum(axis=1).argmin()
+    one, other = known.T
+    cost[one, other] = 1
+    cost[other, one] = 1
+    root = apart.sum(axis=1).argmin()
+    if len(known):
+        root = known[0, 0]
     order, parents = breadth_first_order(minimum_spanning_tree(cost), root, directed=False)
     return np.column_stack([parents[order[1:]], order[1:]]).astype(np.intp)

@@ -17,26 +17,34 @@ def classed_instances(
     Classes that differ only in letter case take the first spelling, looking in `known` first.
     """
     spellings = {name.casefold(): name for name in known}
-    whole = not any(rec.instances for rec in recordings)
-    classed = []
+    nothing_is_cut = not any(rec.instances for rec in recordings)
+    kept_recordings, kept_instances = [], []
     for rec in recordings:
+        if needs_markers and not rec.marker_names:
+            continue
         instances = list(rec.index.kept_instances.values())
-        if whole:
+        if nothing_is_cut:
             instances = [Instance(0, rec.sample_count - 1, "")]
         names = [single_action(rec)] * len(instances)
         if rec.labels:
             names = [instance.label.strip() for instance in instances]
-        classed.append(
-            [
-                instance._replace(label=spellings.setdefault(name.casefold(), name))
-                for instance, name in zip(instances, names, strict=True)
-                if name and (rec.marker_names or not needs_markers)
-            ]
-        )
-    return [rec for rec, own in zip(recordings, classed, strict=True) if own], list(filter(None, classed))
+
+        classed = []
+        for instance, name in zip(instances, names, strict=True):
+            if name:
+                spelling = spellings.setdefault(name.casefold(), name)
+                classed.append(instance._replace(label=spelling))
+        if classed:
+            kept_recordings.append(rec)
+            kept_instances.append(classed)
+    return kept_recordings, kept_instances
 
 
 def single_action(rec: Recording) -> str:
     """The action that the file is named after, or "" for a scene, which holds many."""
-    action = action_of(rec.path) if rec.path else ""
-    return "" if re.fullmatch(r"scene\d*", action) else action
+    if not rec.path:
+        return ""
+    action = action_of(rec.path)
+    if re.fullmatch(r"scene\d*", action):
+        return ""
+    return action

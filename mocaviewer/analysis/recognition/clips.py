@@ -39,8 +39,14 @@ class Clips:
         return len(self.spans)
 
     def __getitem__(self, chosen: np.ndarray | slice) -> Self:
-        per_clip = ("spans", "runs", "rates", "labels", "sources")
-        return replace(self, **{name: getattr(self, name)[chosen] for name in per_clip})
+        return replace(
+            self,
+            spans=self.spans[chosen],
+            runs=self.runs[chosen],
+            rates=self.rates[chosen],
+            labels=self.labels[chosen],
+            sources=self.sources[chosen],
+        )
 
     @property
     def seconds(self) -> Floats:
@@ -60,10 +66,12 @@ class Clips:
     def resampled(self, frames: int) -> Floats:
         """(clips, frames, markers, 3) positions at equal steps from each clip's start to its end."""
         first, last = self.runs[:, :1], self.runs[:, 1:]
-        at = np.linspace(self.spans[:, 0], self.spans[:, 1], frames, axis=1).clip(first, last)
-        row = at.astype(np.intp)
-        before, after = self.positions[row], self.positions[np.minimum(row + 1, last)]
-        return before + (after - before) * (at - row).astype(np.float32)[..., None, None]
+        places = np.linspace(self.spans[:, 0], self.spans[:, 1], frames, axis=1).clip(first, last)
+        rows = places.astype(np.intp)
+        before = self.positions[rows]
+        after = self.positions[np.minimum(rows + 1, last)]
+        shares = (places - rows).astype(np.float32)
+        return before + (after - before) * shares[..., None, None]
 
 
 def seen_markers(rec: Recording) -> list[str]:
@@ -78,7 +86,8 @@ def missing_markers(rec: Recording, markers: Sequence[str]) -> list[str]:
 
 def marker_positions(rec: Recording, markers: Sequence[str]) -> Floats:
     """(samples, markers, 3) positions of these markers in this order, with gaps bridged."""
-    if missing := missing_markers(rec, markers):
+    missing = missing_markers(rec, markers)
+    if missing:
         raise InputError(f"{rec.path or rec.name} lacks markers that were learnt: {', '.join(missing)}")
     columns = [rec.marker_column(name) for name in markers]
     return bridge_gaps(rec.positions[:, columns]).astype(np.float32)
@@ -96,10 +105,12 @@ def clips_in(
     streams: Sequence[Floats], rates: Sequence[float], instances: Sequence[Sequence[Instance]]
 ) -> Clips:
     """Gather `instances`, one list for each stream of per-sample values."""
-    spans, runs, offset = [], [], 0
+    spans, runs = [], []
+    offset = 0
     for stream, own in zip(streams, instances, strict=True):
         spans += [(offset + each.start, offset + each.stop) for each in own]
-        runs += [(offset + start, offset + stop) for start, stop in _runs(own)]
+        for run in runs_of(own):
+            runs += [(offset + run[0].start, offset + run[-1].stop)] * len(run)
         offset += len(stream)
     sources = np.repeat(np.arange(len(streams)), [len(own) for own in instances])
     return Clips(
@@ -118,11 +129,13 @@ def clips_at(stream: Floats, rate: float, spans: Ints) -> Clips:
     return replace(whole[np.zeros(len(spans), dtype=np.intp)], spans=spans)
 
 
-def _runs(instances: Sequence[Instance]) -> list[tuple[int, int]]:
-    series: list[list[Instance]] = []
+def runs_of(instances: Sequence[Instance]) -> list[list[Instance]]:
+    """The unbroken series of instances of one label."""
+    runs: list[list[Instance]] = []
+    previous = None
     for each in instances:
-        if series and (series[-1][-1].stop, series[-1][-1].label) == (each.start, each.label):
-            series[-1].append(each)
-        else:
-            series.append([each])
-    return [(run[0].start, run[-1].stop) for run in series for _ in run]
+        if previous is None or previous.stop != each.start or previous.label != each.label:
+            runs.append([])
+        runs[-1].append(each)
+        previous = each
+    return runs

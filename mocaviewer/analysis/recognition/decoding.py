@@ -7,22 +7,29 @@ from typing import NamedTuple
 import numpy as np
 
 from mocaviewer.analysis.recognition.adaptation import adapted, weights_along_runs, weights_by_likeness
-from mocaviewer.analysis.recognition.evidence import Evidence
+from mocaviewer.analysis.recognition.evidence import DOUBT, Evidence
 from mocaviewer.analysis.recognition.scene_examples import UNNAMED
 from mocaviewer.analysis.recognition.scene_model import SceneModel
-from mocaviewer.analysis.recognition.sequences import SHORTEST, Transitions, best_series, stretches
+from mocaviewer.analysis.recognition.sequences import (
+    CALM,
+    SHORTEST,
+    Transitions,
+    best_series,
+    calm_shares,
+    stretches,
+)
 from mocaviewer.model import Floats, Instance, Ints
 from mocaviewer.progress import Progress
 from mocaviewer.signals.peaks import distance_to_nearest
 
-# Added to every chance, so that no one classifier can rule a label out.
-_DOUBT = 0.01
 # How much the usual order of labels counts against a second of movement.
-_ORDER_WEIGHT = 0.2
+_ORDER_WEIGHT = 0.3
 _IMPOSSIBLE = 1e-30
 _MOST_WINDOWS = 100
 # The log odds that a stretch without any movement gains for being a pause.
 _CALM_WEIGHT = 8.0
+# In activity times seconds, which for markers is bone lengths.
+_LARGE_MOVEMENT = 2.0
 
 
 class Run(NamedTuple):
@@ -64,10 +71,12 @@ class Decoder:
         self._classes = np.array([self._number(each.label) for each in labelled], dtype=np.intp)
         self._spans = np.array([(each.start, each.stop) for each in labelled], dtype=np.intp).reshape(-1, 2)
 
+        # The order of the labels in this scene counts too, but not across an unlabelled gap.
         gaps = np.flatnonzero(self._spans[1:, 0] != self._spans[:-1, 1]) + 1
         sequence = np.concatenate([model.sequence, np.insert(self._classes, gaps, -1)])
         linking = np.flatnonzero(model.is_linking)
         self._transitions = Transitions(sequence, len(self.labels), model.pause, linking)
+        self._still_labels = np.flatnonzero(model.is_still)
         self._window_sums = self._summed_windows()
 
     def runs(self, fixed_cuts: Ints, longest: float, progress: Progress) -> list[Run]:
@@ -85,16 +94,16 @@ class Decoder:
         weights = self._weights(prior.points, examples)
         chances = adapted(prior.probabilities, weights, self._classes, len(self.labels))
         seconds = np.diff(spans) / rate
-        scores = seconds * (np.log(chances + _DOUBT) + self._mean_around(spans))
-        # A link is a movement, so a rest in it is a pause. An action such as eating may hold rests.
-        links = np.setdiff1d(np.flatnonzero(self._model.is_linking), self._model.pause)
-        scores[:, links] -= _CALM_WEIGHT * seconds * self._evidence.calm_shares(spans)[:, None]
+        scores = seconds * (np.log(chances + DOUBT) + self._mean_around(spans))
+        calm_seconds = seconds * calm_shares(self._evidence.activity, spans)[:, None]
+        scores[:, self._still_labels] += _CALM_WEIGHT * calm_seconds
         scores[~self._allowed(spans)] = np.log(_IMPOSSIBLE) * len(self._evidence.samples)
         changes = _ORDER_WEIGHT * np.log(self._transitions.between_labels)
         np.fill_diagonal(changes, 0)
 
         runs = []
-        for label, members in groupby(best_series(pairs, scores, changes), lambda member: member[1]):
+        series = best_series(pairs, scores, changes)
+        for label, members in groupby(series, key=lambda member: member[1]):
             rows = [row for row, _ in members]
             runs.append(Run(self.labels[label], np.unique(spans[rows]).tolist()))
         return runs
@@ -109,10 +118,10 @@ class Decoder:
         # These are instances, whatever the classifier thinks of that.
         chances = prior.probabilities / prior.probabilities.sum(axis=1, keepdims=True)
         chances = adapted(chances, weights, self._classes, len(self.labels))
-        evidence = (chances + _DOUBT / 2) * np.exp(self._mean_around(spans) / 2)
+        evidence = (chances + DOUBT / 2) * np.exp(self._mean_around(spans) / 2)
         # Stillness speaks for a pause, unless the person has named such an instance.
-        calm = self._evidence.calm_shares(spans) / (1 + weights.max(axis=1, initial=0))
-        evidence[:, self._model.pause] *= np.exp(_CALM_WEIGHT * calm)
+        stillness = self._stillness(spans) / (1 + weights.max(axis=1, initial=0))
+        evidence[:, self._still_labels] *= np.exp(_CALM_WEIGHT * stillness)[:, None]
         evidence[~self._allowed(spans)] = _IMPOSSIBLE
 
         belief = self._transitions.posterior(evidence)
@@ -120,6 +129,13 @@ class Decoder:
         for position, instance in zip(examples, self._labelled, strict=True):
             labels[position] = instance.label
         return labels, belief.max(axis=1)
+
+    def _stillness(self, spans: Ints) -> Floats:
+        """From 0 to 1. A stretch with a large movement is not still, however long it rests as well."""
+        activity = self._evidence.activity
+        travelled_so_far = np.cumsum(np.where(activity < CALM, 0, activity)) / self._evidence.rate
+        travelled = np.diff(travelled_so_far[spans]).ravel()
+        return calm_shares(activity, spans) / (1 + (travelled / _LARGE_MOVEMENT) ** 2)
 
     def _weights(self, points: Floats, examples: Floats) -> Floats:
         return weights_by_likeness(points, examples, has_classifier=UNNAMED not in self._model.labels)
@@ -162,10 +178,14 @@ class Decoder:
             own = inside[self._classes[instance[inside]] == label]
             examples.extend(own[:: 1 + len(own) // _MOST_WINDOWS])
         classes = self._classes[instance[examples]]
+        votes = [self._weights(each.points, each.points[examples]) for each in evidence.windows]
+        priors = [each.probabilities for each in evidence.windows]
+        # Courses differ with the phase of an action, so for them too the shortest window says what is alike.
+        votes.append(votes[0])
+        priors.append(evidence.courses)
         logs = []
-        for prior in evidence.windows:
-            weights = self._weights(prior.points, prior.points[examples])
-            logs.append(np.log(adapted(prior.probabilities, weights, classes, len(self.labels)) + _DOUBT))
+        for prior, weights in zip(priors, votes, strict=True):
+            logs.append(np.log(adapted(prior, weights, classes, len(self.labels)) + DOUBT))
         by_sample = np.mean(logs, axis=0).repeat(evidence.step, axis=0)
         return by_sample[: len(evidence.samples)].cumsum(axis=0)
 

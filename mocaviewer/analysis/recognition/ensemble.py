@@ -6,49 +6,32 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
+from mocaviewer.analysis.recognition.kernel_ridge import standardised
+from mocaviewer.analysis.recognition.named_arrays import Arrays
 from mocaviewer.model import Floats, Ints
-from mocaviewer.progress import Progress
+from mocaviewer.progress import Progress, part
 
-Arrays = dict[str, np.ndarray]
-
-_HIDDEN, _EPOCHS, _TREES, _TREES_AT_ONCE = 256, 10, 64, 8
+_HIDDEN = 256
+_EPOCHS = 10
+_TREES = 64
+_TREES_AT_ONCE = 8
 # Keeps one member's certainty from overruling the other altogether.
 _DOUBT = 0.01
 
 
 def fit_ensemble(features: Floats, classes: Ints, progress: Progress) -> Arrays:
     """`classes` must hold every number from 0 to its greatest."""
-    from sklearn.ensemble import ExtraTreesClassifier
-    from sklearn.neural_network import MLPClassifier
-
-    mean, scale = features.mean(axis=0), features.std(axis=0) + 1e-3
-    standard = _standardised(features, mean, scale)
-    network = MLPClassifier((_HIDDEN,), alpha=0.03, batch_size=128, random_state=np.random.RandomState(0))
-    for epoch in range(_EPOCHS):
-        progress(0.5 * epoch / _EPOCHS)
-        with warnings.catch_warnings():
-            # Its guess that many classes mean a regression problem does not apply here.
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            network.partial_fit(standard, classes, classes=np.arange(max(3, classes.max() + 1)))
-    forest = ExtraTreesClassifier(warm_start=True, random_state=0)
-    for trees in range(0, _TREES, _TREES_AT_ONCE):
-        progress(0.5 + 0.5 * trees / _TREES)
-        forest.set_params(n_estimators=trees + _TREES_AT_ONCE).fit(np.asfortranarray(standard), classes)
-    # A third, empty class keeps the network's output a softmax when there are only two.
-    used = slice(classes.max() + 1)
-    return {
-        "mean": mean,
-        "scale": scale,
-        "hidden": network.coefs_[0],
-        "hidden_bias": network.intercepts_[0],
-        "output": network.coefs_[1][:, used],
-        "output_bias": network.intercepts_[1][used],
-    } | _flattened([estimator.tree_ for estimator in forest.estimators_])
+    mean = features.mean(axis=0)
+    scale = features.std(axis=0) + 1e-3
+    points = standardised(features, mean, scale)
+    network = _fit_network(points, classes, part(progress, 0, 0.5))
+    forest = _fit_forest(points, classes, part(progress, 0.5, 1))
+    return {"mean": mean, "scale": scale, **network, **forest}
 
 
 def probabilities(arrays: Arrays, features: Floats) -> Floats:
     """(examples, classes), each row summing to 1."""
-    standard = _standardised(features, arrays["mean"], arrays["scale"])
+    standard = standardised(features, arrays["mean"], arrays["scale"])
     hidden = np.maximum(standard @ arrays["hidden"] + arrays["hidden_bias"], 0)
     network = softmax(hidden @ arrays["output"] + arrays["output_bias"], axis=1)
     forest = np.eye(network.shape[1])[_votes(arrays, standard)].mean(axis=1)
@@ -56,13 +39,45 @@ def probabilities(arrays: Arrays, features: Floats) -> Floats:
     return joint / joint.sum(axis=1, keepdims=True)
 
 
-def _standardised(features: Floats, mean: Floats, scale: Floats) -> Floats:
-    return np.clip((features - mean) / scale, -6, 6)
+def _fit_network(points: Floats, classes: Ints, progress: Progress) -> Arrays:
+    from sklearn.neural_network import MLPClassifier
+
+    class_count = classes.max() + 1
+    # A third, empty class keeps the network's output a softmax when there are only two.
+    outputs = np.arange(max(3, class_count))
+    network = MLPClassifier((_HIDDEN,), alpha=0.03, batch_size=128, random_state=np.random.RandomState(0))
+    for epoch in range(_EPOCHS):
+        progress(epoch / _EPOCHS)
+        with warnings.catch_warnings():
+            # Its guess that many classes mean a regression problem does not apply here.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            network.partial_fit(points, classes, classes=outputs)
+    return {
+        "hidden": network.coefs_[0],
+        "hidden_bias": network.intercepts_[0],
+        "output": network.coefs_[1][:, :class_count],
+        "output_bias": network.intercepts_[1][:class_count],
+    }
+
+
+def _fit_forest(points: Floats, classes: Ints, progress: Progress) -> Arrays:
+    from sklearn.ensemble import ExtraTreesClassifier
+
+    forest = ExtraTreesClassifier(warm_start=True, random_state=0)
+    by_column = np.asfortranarray(points)
+    for grown in range(0, _TREES, _TREES_AT_ONCE):
+        progress(grown / _TREES)
+        forest.set_params(n_estimators=grown + _TREES_AT_ONCE)
+        forest.fit(by_column, classes)
+    return _flattened([estimator.tree_ for estimator in forest.estimators_])
 
 
 def _flattened(trees: list[Any]) -> Arrays:
     """All nodes in one table. A branch counts the nodes to skip, and is 0 at a leaf."""
-    branches = [np.column_stack([t.children_left, t.children_right]) - np.c_[: t.node_count] for t in trees]
+    branches = []
+    for tree in trees:
+        children = np.column_stack([tree.children_left, tree.children_right])
+        branches.append(children - np.arange(tree.node_count)[:, None])
     return {
         "roots": np.cumsum([0, *(tree.node_count for tree in trees[:-1])]),
         "branches": np.concatenate(branches).clip(min=0).astype(np.int32),
@@ -73,13 +88,15 @@ def _flattened(trees: list[Any]) -> Arrays:
 
 
 def _votes(arrays: Arrays, standard: Floats) -> Ints:
-    """(examples, trees) classes."""
+    """(examples, trees) classes. Every example walks down every tree, all a step at a time."""
     nodes = np.tile(arrays["roots"], len(standard))
-    example, going = np.arange(len(standard)).repeat(len(arrays["roots"])), np.arange(len(nodes))
-    while len(going):
-        at = nodes[going]
-        side = standard[example[going], arrays["feature"][at]] > arrays["threshold"][at]
-        skip = arrays["branches"][at, side.astype(np.intp)]
-        nodes[going] += skip
-        going = going[skip > 0]
+    examples = np.arange(len(standard)).repeat(len(arrays["roots"]))
+    walking = np.arange(len(nodes))
+    while len(walking):
+        current = nodes[walking]
+        values = standard[examples[walking], arrays["feature"][current]]
+        goes_right = values > arrays["threshold"][current]
+        skips = arrays["branches"][current, goes_right.astype(np.intp)]
+        nodes[walking] += skips
+        walking = walking[skips > 0]
     return arrays["vote"][nodes].reshape(len(standard), -1)

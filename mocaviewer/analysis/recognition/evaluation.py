@@ -9,6 +9,7 @@ import numpy as np
 
 from mocaviewer.analysis.table import Column, Table, Tabular
 from mocaviewer.model import Ints, Recording
+from mocaviewer.wording import first_few
 
 _ACTUAL_AND_PREDICTED = Column("actual", "Actual"), Column("predicted", "Predicted")
 
@@ -141,13 +142,9 @@ def cautions(
         "both trained and tested on, which flatters the score": in_both,
         "tested but never learnt, so scored 0": [c for c in evaluation.classes if c not in evaluation.learnt],
     }
-    notes = [f"{what}: {_some(names)}" for what, names in found.items() if names]
+    notes = [f"{what}: {first_few(names, 8)}" for what, names in found.items() if names]
     if evaluation.unfilmed:
         notes.append(
             f"left out of the test, lying outside their video: {evaluation.unfilmed} of the instances"
         )
     return notes
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

@@ -1,5 +1,6 @@
 """What an instance looks like in a few hundred numbers: posture, size, rhythm and direction."""
 
+from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +13,9 @@ FRAMES = 48
 _TRENDS = 3
 # Movement below about this share of a bone's length is noise and has no shape worth describing.
 _NOISE = 0.01
+
+Describer = Callable[[Floats, Floats, Body], Floats]
+"""Turns poses, their seconds and the body into descriptors, as `describe` does."""
 
 
 def describe(poses: Floats, seconds: Floats, body: Body) -> Floats:
@@ -31,9 +35,15 @@ def describe_posture(poses: Floats, body: Body) -> Floats:
     return np.concatenate(_posture(*_geometry(poses, body)), axis=1, dtype=np.float32)
 
 
-def describe_clips(clips: Clips, body: Body) -> Floats:
+def describe_clips(clips: Clips, body: Body, describer: Describer = describe) -> Floats:
     batches = (clips[rows] for rows in clips.batches())
-    return np.concatenate([describe(batch.resampled(FRAMES), batch.seconds, body) for batch in batches])
+    return np.concatenate([describer(batch.resampled(FRAMES), batch.seconds, body) for batch in batches])
+
+
+def trend_waves(frames: int) -> Floats:
+    """(frames, trends) cosines of a half, one and one and a half cycles. A curve times these is its trend."""
+    phases = np.outer((np.arange(frames) + 0.5) / frames, np.arange(1, _TRENDS + 1))
+    return (np.cos(np.pi * phases) / frames).astype(np.float32)
 
 
 def _geometry(poses: Floats, body: Body) -> tuple[Floats, Floats, Floats]:
@@ -67,15 +77,21 @@ def _mean_product(a: Floats, b: Floats) -> Floats:
 def _movement(tracks: Floats, seconds: Floats) -> list[Floats]:
     """Features of (3, clips, tracks, FRAMES). All but the trends ignore where a cycle is cut."""
     offset = tracks - tracks.mean(axis=3, keepdims=True)
+    # Scaled so that one even cycle has steps as large as its offsets.
     step = np.diff(offset, axis=3) * np.float32(FRAMES / (2 * np.pi))
-    spread, travel = _mean_product(offset, offset), _mean_product(step, step)
+    spread = _mean_product(offset, offset)
+    travel = _mean_product(step, step)
     extent = np.sqrt(spread.sum(axis=0) + _NOISE**2)
     pace = np.sqrt(travel.sum(axis=0) + _NOISE**2)
-    offset, step = offset / extent[..., None], step / pace[..., None]
-    turned_offset, turned_step = np.roll(offset, 1, axis=0), np.roll(step, 1, axis=0)
+
+    # From here on only the shape of the movement counts, and not its size.
+    offset = offset / extent[..., None]
+    step = step / pace[..., None]
+    # With x, y and z moved on by one, a product pairs each axis with another.
+    turned_offset = np.roll(offset, 1, axis=0)
+    turned_step = np.roll(step, 1, axis=0)
     speed = np.sqrt(np.einsum("acmf,acmf->cmf", step, step))
-    waves = np.cos(np.pi * np.outer((np.arange(FRAMES) + 0.5) / FRAMES, np.arange(1, _TRENDS + 1)))
-    trends = (offset.reshape(-1, FRAMES) @ (waves / FRAMES).astype(np.float32)).reshape(*spread.shape, -1)
+    trends = (offset.reshape(-1, FRAMES) @ trend_waves(FRAMES)).reshape(*spread.shape, -1)
     return [
         np.log(extent),
         np.log(pace),

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from mocaviewer.analysis.recognition.features import FRAMES, trend_waves
 from mocaviewer.model import Floats
 from mocaviewer.signals.flow import GRID
 
-FRAMES = 48
 # Flow of about this many pictures per second, as a mean over the picture, has no shape worth describing.
 STILL = 4e-4
-_HARMONICS, _TRENDS, _DIRECTIONS = 4, 3, 8
+_HARMONICS = 4
+_DIRECTIONS = 8
 _CELL_CENTRES = (np.arange(GRID, dtype=np.float32) + 0.5) / GRID
 _REGION_CENTRES = np.array([0.2, 0.5, 0.8], dtype=np.float32)
 _REGION_REACH = 0.2
@@ -55,8 +56,7 @@ def _rhythm(values: Floats) -> list[Floats]:
     """Of (clips, FRAMES). All but the trends ignore where a cycle is cut."""
     spectrum = np.abs(np.fft.rfft(values, axis=1)) / FRAMES
     faster = np.linalg.norm(spectrum[:, _HARMONICS + 1 :], axis=1)
-    phases = np.outer((np.arange(FRAMES) + 0.5) / FRAMES, np.arange(1, _TRENDS + 1))
-    trends = values @ np.cos(np.pi * phases) / FRAMES
+    trends = values @ trend_waves(FRAMES)
     return [values.mean(axis=1), values.std(axis=1), spectrum[:, 1 : _HARMONICS + 1], faster, trends]
 
 

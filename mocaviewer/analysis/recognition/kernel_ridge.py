@@ -29,7 +29,7 @@ class KernelRidge:
         """Learn from (examples, descriptors) and each example's class."""
         mean = descriptors.mean(axis=0)
         scale = descriptors.std(axis=0) + 1e-3
-        points = _standardised(descriptors, mean, scale)
+        points = _points(descriptors, mean, scale)
         centres = points[:: 1 + len(points) // _CENTRES]
         basis = _basis(points, centres)
         gram = (basis.T @ basis).astype(np.float64)
@@ -40,7 +40,7 @@ class KernelRidge:
 
     def points(self, descriptors: Floats) -> Floats:
         """Scaled so that the squared distance between two unrelated examples is about 2."""
-        return _standardised(descriptors, self.mean, self.scale)
+        return _points(descriptors, self.mean, self.scale)
 
     def probabilities(self, points: Floats) -> Floats:
         """(points, classes), each row summing to 1."""
@@ -53,8 +53,13 @@ def squared_distances(a: Floats, b: Floats) -> Floats:
     return np.maximum(squares - 2 * a @ b.T, 0)
 
 
-def _standardised(descriptors: Floats, mean: Floats, scale: Floats) -> Floats:
-    return np.clip((descriptors - mean) / scale, -6, 6) / np.float32(np.sqrt(len(mean)))
+def standardised(descriptors: Floats, mean: Floats, scale: Floats) -> Floats:
+    """In deviations from the mean, and limited, so that no one odd value decides."""
+    return np.clip((descriptors - mean) / scale, -6, 6)
+
+
+def _points(descriptors: Floats, mean: Floats, scale: Floats) -> Floats:
+    return standardised(descriptors, mean, scale) / np.float32(np.sqrt(len(mean)))
 
 
 def _basis(points: Floats, centres: Floats) -> Floats:

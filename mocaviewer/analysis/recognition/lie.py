@@ -4,16 +4,37 @@ Two markers do not say how a bone is turned about itself, so its frame takes a c
 (frames, markers, 3), and each function gives one row per frame.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mocaviewer.analysis.recognition.body import Body, unit
 from mocaviewer.errors import InputError
-from mocaviewer.model import Floats
-
-Turns = tuple[Floats, Floats]
-"""Unit quaternions as a real part and a vector, whose x, y and z lie along the first axis."""
+from mocaviewer.model import Floats, Ints
 
 _X = np.array([1, 0, 0], dtype=np.float32)
+
+
+class Turns(NamedTuple):
+    """Unit quaternions: (bones, frames) real parts, and (3, bones, frames) vectors."""
+
+    real: Floats
+    vector: Floats
+
+    def of(self, bones: Ints) -> "Turns":
+        return Turns(self.real[bones], self.vector[:, bones])
+
+    def inverse(self) -> "Turns":
+        return Turns(self.real, -self.vector)
+
+    def after(self, other: "Turns") -> "Turns":
+        """The product of the quaternions, which turns by `other` first."""
+        real = self.real * other.real - (self.vector * other.vector).sum(axis=0)
+        vector = self.real * other.vector + other.real * self.vector + _cross(self.vector, other.vector)
+        return Turns(real, vector)
+
+    def applied_to(self, vectors: Floats) -> Floats:
+        return vectors + 2 * _cross(self.vector, _cross(self.vector, vectors) + self.real * vectors)
 
 
 def lie_curve(poses: Floats, usual: Floats, body: Body) -> Floats:
@@ -29,15 +50,14 @@ def from_usual_pose(poses: Floats, usual: Floats, body: Body) -> Floats:
 
     A bone's frame sits at its start and is turned the shortest way from its `usual` direction.
     """
-    (m, n), (real, vector) = _pairs(body), _shortest_turns(_directions(usual, body), _directions(poses, body))
-    back = real[m], -vector[:, m]
-    between = (
-        back[0] * real[n] - (back[1] * vector[:, n]).sum(axis=0),
-        back[0] * vector[:, n] + real[n] * back[1] + _cross(back[1], vector[:, n]),
-    )
-    twists = _logarithm(between, _turned(back, _offsets(poses, body)))
+    first, second = _pairs(body)
+    turns = _shortest_turns(_directions(usual, body), _directions(poses, body))
+    to_local = turns.of(first).inverse()
+    between = to_local.after(turns.of(second))
+    twists = _logarithm(between, to_local.applied_to(_offsets(poses, body)))
     # Relative geometry cannot see travel, which tells walking from stooping. Scaled so it is not drowned.
-    return np.hstack([twists.reshape(-1, len(poses)).T, 0.8 * len(m) ** 0.5 * poses[:, body.root]])
+    travel = 0.8 * len(first) ** 0.5 * poses[:, body.root]
+    return np.hstack([twists.reshape(-1, len(poses)).T, travel])
 
 
 def from_x_axis(poses: Floats, body: Body) -> Floats:
@@ -45,14 +65,17 @@ def from_x_axis(poses: Floats, body: Body) -> Floats:
 
     The turn about x is always zero and is left out. Bones that point along -x are singular here.
     """
-    (m, n), pointing = _pairs(body), _directions(poses, body)
-    real, vector = _shortest_turns(pointing, _X)
-    to_local = real[m], vector[:, m]
-    between = _shortest_turns(_X, _turned(to_local, pointing.T[:, n]).T)
-    return _logarithm(between, _turned(to_local, _offsets(poses, body)))[1:].reshape(-1, len(poses)).T
+    first, second = _pairs(body)
+    directions = _directions(poses, body)
+    to_local = _shortest_turns(directions, _X).of(first)
+    local_directions = to_local.applied_to(directions.T[:, second])
+    between = _shortest_turns(_X, local_directions.T)
+    twists = _logarithm(between, to_local.applied_to(_offsets(poses, body)))
+    return twists[1:].reshape(-1, len(poses)).T
 
 
-def _pairs(body: Body) -> tuple[np.ndarray, ...]:
+def _pairs(body: Body) -> tuple[Ints, ...]:
+    """The first and the second bone of each ordered pair."""
     return np.nonzero(~np.eye(len(body.bones), dtype=bool))
 
 
@@ -61,18 +84,15 @@ def _directions(poses: Floats, body: Body) -> Floats:
 
 
 def _offsets(poses: Floats, body: Body) -> Floats:
-    (m, n), starts = _pairs(body), poses[:, body.bones[:, 0]].T
-    return starts[:, n] - starts[:, m]
+    """(3, pairs, frames) from the start of the first bone to that of the second."""
+    first, second = _pairs(body)
+    starts = poses[:, body.bones[:, 0]].T
+    return starts[:, second] - starts[:, first]
 
 
 def _shortest_turns(start: Floats, end: Floats) -> Turns:
     halfway = unit(start + end)
-    return (start * halfway).sum(axis=-1).T, np.cross(start, halfway).T
-
-
-def _turned(turns: Turns, vectors: Floats) -> Floats:
-    real, vector = turns
-    return vectors + 2 * _cross(vector, _cross(vector, vectors) + real * vectors)
+    return Turns((start * halfway).sum(axis=-1).T, np.cross(start, halfway).T)
 
 
 def _logarithm(turns: Turns, shift: Floats) -> Floats:
@@ -80,7 +100,8 @@ def _logarithm(turns: Turns, shift: Floats) -> Floats:
     real, vector = turns
     sine = np.sqrt((vector * vector).sum(axis=0)) + 1e-9
     # A quaternion and its negative are one rotation; the shorter way round keeps the twist bounded.
-    half, axis = np.arctan2(sine, np.abs(real)), vector / np.copysign(sine, real)
+    half = np.arctan2(sine, np.abs(real))
+    axis = vector / np.copysign(sine, real)
     across = _cross(axis, shift)
     linear = shift - half * across + (1 - half * np.abs(real) / sine) * _cross(axis, across)
     return np.concatenate([2 * half * axis, linear])

@@ -8,14 +8,15 @@ import numpy as np
 from mocaviewer.analysis.histograms import centred, common_extent, histogram
 from mocaviewer.analysis.recognition.body import Body
 from mocaviewer.analysis.recognition.clips import Clips
-from mocaviewer.analysis.recognition.ensemble import Arrays
+from mocaviewer.analysis.recognition.named_arrays import Arrays
 from mocaviewer.analysis.recognition.warping import nominal_curve, warped_pyramid
 from mocaviewer.model import Floats, Ints
 from mocaviewer.progress import Progress
 from mocaviewer.signals import kinematics
 
 _PAPER_MARKERS = ("elbow", "wrist", "palm", "ind")
-_FRAMES, _HARMONICS = 32, 7
+_FRAMES = 32
+_HARMONICS = 7
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,17 @@ class Histograms:
         return _margins(_cubes(self._values(clips, body), arrays["extent"]), arrays["weights"])
 
     def _values(self, clips: Clips, body: Body) -> list[Floats]:
-        named = [k for k, name in enumerate(body.markers) if name.lower() in _PAPER_MARKERS]
-        columns = named if len(named) == len(_PAPER_MARKERS) else slice(None)
+        columns = [k for k, name in enumerate(body.markers) if name.lower() in _PAPER_MARKERS]
+        if len(columns) != len(_PAPER_MARKERS):
+            columns = list(range(len(body.markers)))
         values = []
         for clip, rate in enumerate(clips.rates):
             samples = clips.samples(clip)
-            parts = [centred(samples[:, columns], samples[:, body.lead])] if self.space else []
-            parts += [kinematics.velocity(samples[:, columns], rate)] if self.velocity else []
+            parts = []
+            if self.space:
+                parts.append(centred(samples[:, columns], samples[:, body.lead]))
+            if self.velocity:
+                parts.append(kinematics.velocity(samples[:, columns], rate))
             values.append(np.concatenate(parts, axis=1))
         return values
 
@@ -57,9 +62,10 @@ class WarpedCurves:
     representation: Callable[[Floats, Floats, Body], Floats]
 
     def fit(self, clips: Clips, classes: Ints, body: Body, progress: Progress) -> Arrays:
-        poses, nominals, weights = _normalised_poses(clips, body), [], []
+        poses = _normalised_poses(clips, body)
         usual = poses.mean(axis=(0, 1))
         curves = self._curves(poses, usual, body)
+        nominals, weights = [], []
         for k in np.unique(classes):
             progress(k / (classes.max() + 1))
             nominals.append(nominal_curve(curves[classes == k]))
@@ -69,8 +75,10 @@ class WarpedCurves:
 
     def scores(self, arrays: Arrays, clips: Clips, body: Body) -> Floats:
         curves = self._curves(_normalised_poses(clips, body), arrays["usual"], body)
-        per_class = zip(arrays["nominals"], arrays["weights"], strict=True)
-        return np.hstack([_margins(warped_pyramid(curves, n, _HARMONICS), w) for n, w in per_class])
+        margins = []
+        for nominal, weights in zip(arrays["nominals"], arrays["weights"], strict=True):
+            margins.append(_margins(warped_pyramid(curves, nominal, _HARMONICS), weights))
+        return np.hstack(margins)
 
     def _curves(self, poses: Floats, usual: Floats, body: Body) -> Floats:
         return np.array([self.representation(each, usual, body) for each in poses], order="C")
@@ -98,10 +106,12 @@ def _one_against_rest(features: Floats, wanted: np.ndarray, *, cost: float) -> F
     from sklearn.svm import SVC
 
     gram = (features @ features.T).astype(np.float64)
-    duals, biases = np.zeros(wanted.T.shape, features.dtype), np.zeros(wanted.shape[1], features.dtype)
+    duals = np.zeros(wanted.T.shape, features.dtype)
+    biases = np.zeros(len(duals), features.dtype)
     for k, column in enumerate(wanted.T):
         machine = SVC(kernel="precomputed", C=cost).fit(gram, column)
-        duals[k, machine.support_], biases[k] = machine.dual_coef_[0], machine.intercept_[0]
+        duals[k, machine.support_] = machine.dual_coef_[0]
+        biases[k] = machine.intercept_[0]
     return np.column_stack([duals @ features, biases])
 
 

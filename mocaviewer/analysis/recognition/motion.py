@@ -4,10 +4,11 @@ import numpy as np
 
 from mocaviewer.analysis.recognition.body import Body
 from mocaviewer.analysis.recognition.clips import Clips
-from mocaviewer.analysis.recognition.ensemble import Arrays, fit_ensemble, probabilities
+from mocaviewer.analysis.recognition.ensemble import fit_ensemble, probabilities
 from mocaviewer.analysis.recognition.features import describe_clips, describe_posture
 from mocaviewer.analysis.recognition.lie import from_usual_pose
 from mocaviewer.analysis.recognition.linear import Histograms, WarpedCurves, joint_positions
+from mocaviewer.analysis.recognition.named_arrays import Arrays, prefixed, with_prefix
 from mocaviewer.analysis.recognition.variations import balanced_draw, describe_retakes, recut, retake
 from mocaviewer.model import Floats, Ints
 from mocaviewer.progress import Progress, part
@@ -16,6 +17,7 @@ from mocaviewer.progress import Progress, part
 _STILL_SHARE = 0.4
 # The published methods take time by the square of their examples.
 _MOST_EXAMPLES = 800
+_HISTOGRAMS = Histograms(space=True, velocity=True)
 
 
 class Motion:
@@ -25,37 +27,49 @@ class Motion:
     """
 
     def fit(self, clips: Clips, classes: Ints, body: Body, progress: Progress) -> Arrays:
-        random, extents = np.random.default_rng(0), clips.extents()
-        still_below = _STILL_SHARE * min(np.median(extents[classes == k]) for k in np.unique(classes))
-        learnt = {"posture": _fit_posture(clips, classes, body, random, part(progress, 0, 0.1))}
+        random = np.random.default_rng(0)
+        posture = _fit_posture(clips, classes, body, random, part(progress, 0, 0.1))
 
-        clips, classes = clips[extents >= still_below], classes[extents >= still_below]
+        extents = clips.extents()
+        still_below = _STILL_SHARE * min(np.median(extents[classes == k]) for k in np.unique(classes))
+        is_moving = extents >= still_below
+        clips, classes = clips[is_moving], classes[is_moving]
         drawn = balanced_draw(classes, random)
         features = describe_retakes(recut(clips[drawn], random), body, random, part(progress, 0.1, 0.3))
-        learnt["movement"] = fit_ensemble(features, classes[drawn], part(progress, 0.3, 0.7))
-        learnt["movement"]["still_below"] = np.array(still_below)
+        movement = fit_ensemble(features, classes[drawn], part(progress, 0.3, 0.7))
+        movement["still_below"] = np.array(still_below)
 
         most = max(_MOST_EXAMPLES, 5 * classes.max())
-        some = np.unique(drawn[:most]) if len(clips) > most else slice(None)
-        for (name, method), stage in zip(_published(body).items(), ((0.7, 0.75), (0.75, 1)), strict=True):
-            learnt[name] = method.fit(clips[some], classes[some], body, part(progress, *stage))
-        return {f"{member}.{name}": array for member, own in learnt.items() for name, array in own.items()}
+        if len(clips) > most:
+            some = np.unique(drawn[:most])
+            clips, classes = clips[some], classes[some]
+        histograms = _HISTOGRAMS.fit(clips, classes, body, part(progress, 0.7, 0.75))
+        curves = _curves_method(body).fit(clips, classes, body, part(progress, 0.75, 1))
+        return {
+            **prefixed("posture", posture),
+            **prefixed("movement", movement),
+            **prefixed("histograms", histograms),
+            **prefixed("curves", curves),
+        }
 
     def scores(self, arrays: Arrays, clips: Clips, body: Body) -> Floats:
-        def of(member: str) -> Arrays:
-            return {name.partition(".")[2]: a for name, a in arrays.items() if name.startswith(member)}
+        movement = with_prefix("movement", arrays)
+        scores = np.log(probabilities(movement, describe_clips(clips, body)) + 0.01)
+        scores += _HISTOGRAMS.scores(with_prefix("histograms", arrays), clips, body)
+        scores += _curves_method(body).scores(with_prefix("curves", arrays), clips, body)
 
-        scores = np.log(probabilities(of("movement"), describe_clips(clips, body)) + 0.01)
-        for name, method in _published(body).items():
-            scores += method.scores(of(name), clips, body)
-        if (still := clips.extents() < of("movement")["still_below"]).any():
-            scores[still] = probabilities(of("posture"), describe_posture(clips[still].resampled(8), body))
+        is_still = clips.extents() < movement["still_below"]
+        if is_still.any():
+            postures = describe_posture(clips[is_still].resampled(8), body)
+            scores[is_still] = probabilities(with_prefix("posture", arrays), postures)
         return scores
 
 
-def _published(body: Body) -> dict[str, Histograms | WarpedCurves]:
-    curves = WarpedCurves(from_usual_pose if len(body.bones) > 1 else joint_positions)
-    return {"histograms": Histograms(space=True, velocity=True), "curves": curves}
+def _curves_method(body: Body) -> WarpedCurves:
+    """Relative geometry needs a pair of bones."""
+    if len(body.bones) > 1:
+        return WarpedCurves(from_usual_pose)
+    return WarpedCurves(joint_positions)
 
 
 def _fit_posture(

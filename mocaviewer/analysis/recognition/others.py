@@ -17,6 +17,7 @@ from mocaviewer.video.suffixes import is_video
 Recordings = Path | str | Iterable[Recording] | Mapping[str, Recording]
 
 _PROBES = 24
+_MOST_COMPARED = 12
 # Wider than any format's rounding, and far narrower than a person can repeat a pose.
 _SAME_MM = 0.25
 
@@ -68,20 +69,28 @@ def is_copy(rec: Recording, other: Recording) -> bool:
         return True
     if not rec.marker_names or not other.marker_names:
         return False
-    absent = missing_markers(other, seen_markers(rec))
-    shared = [name for name in seen_markers(rec) if name not in absent][:12]
-    a, b = (each.positions[:, [each.marker_column(name) for name in shared]] for each in (rec, other))
-    return bool(shared) and (_occurs_in(a, b) or _occurs_in(b, a))
+    markers = seen_markers(rec)
+    absent = missing_markers(other, markers)
+    shared = [name for name in markers if name not in absent][:_MOST_COMPARED]
+    if not shared:
+        return False
+    own = rec.positions[:, [rec.marker_column(name) for name in shared]]
+    theirs = other.positions[:, [other.marker_column(name) for name in shared]]
+    return _occurs_in(own, theirs) or _occurs_in(theirs, own)
 
 
 def _occurs_in(part: Floats, whole: Floats) -> bool:
     """Whether most of a few poses are found again. They are taken mid-movement, as rests look alike."""
     steps = np.nansum(np.abs(np.diff(part, axis=0, append=part[-1:])), axis=(1, 2))
     travelled = np.cumsum(steps**2, dtype=np.float64)
-    probes = part[np.searchsorted(travelled, (np.arange(_PROBES) + 0.5) / _PROBES * travelled[-1])]
+    even_steps = (np.arange(_PROBES) + 0.5) / _PROBES * travelled[-1]
     found = 0
-    for pose in probes:
+    for pose in part[np.searchsorted(travelled, even_steps)]:
+        # One coordinate narrows the search down quickly.
         marker = np.isfinite(pose[:, 0]).argmax()
         near = whole[np.abs(whole[:, marker, 0] - pose[marker, 0]) <= _SAME_MM]
-        found += bool((~(np.abs(near - pose) > _SAME_MM)).all(axis=(1, 2)).any())
+        # A gap in either is no difference.
+        differs = (np.abs(near - pose) > _SAME_MM).any(axis=(1, 2))
+        if not differs.all():
+            found += 1
     return found > _PROBES / 2

@@ -11,13 +11,13 @@ from mocaviewer.analysis.recognition import DEFAULT_METHOD, video_classifier
 from mocaviewer.analysis.recognition.body import Body, body_of
 from mocaviewer.analysis.recognition.classes import classed_instances
 from mocaviewer.analysis.recognition.clips import Clips, clips_of
-from mocaviewer.analysis.recognition.ensemble import Arrays
 from mocaviewer.analysis.recognition.evaluation import Evaluation, Prediction
 from mocaviewer.analysis.recognition.lie import lie_curve
 from mocaviewer.analysis.recognition.linear import Histograms, WarpedCurves, joint_positions
 from mocaviewer.analysis.recognition.motion import Motion
+from mocaviewer.analysis.recognition.named_arrays import Arrays
 from mocaviewer.analysis.recognition.others import Recordings, as_recordings
-from mocaviewer.analysis.recognition.stages import on_one_core
+from mocaviewer.analysis.recognition.threads import on_one_core
 from mocaviewer.analysis.recognition.video_features import VideoFeatures
 from mocaviewer.analysis.recognition.views import chosen_cameras, video_source, view_of, views_of
 from mocaviewer.errors import InputError
@@ -42,7 +42,9 @@ METHODS: dict[str, Method] = {
     "positions": WarpedCurves(joint_positions),
 }
 FLOW, FLOW_AND_FRAMES = "flow", "flow+frames"
-_NOTHING_CLASSED = "needs cut instances that are labelled, or files named after their action"
+_NEEDS_CLASSES = "needs cut instances that are labelled, or files named after their action"
+_NOTHING_TO_LEARN = f"there is nothing to learn from; training {_NEEDS_CLASSES}"
+_NOTHING_TO_TEST = f"there is nothing to test on; it {_NEEDS_CLASSES}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,7 +125,8 @@ class Recognizer:
         if cameras:
             raise InputError("the model was trained on markers, so it cannot be tested on cameras")
         recordings, instances = classed_instances(recordings, self.classes)
-        _require(recordings, "test on; it")
+        if not recordings:
+            raise InputError(_NOTHING_TO_TEST)
         predicted = self._classify(recordings, instances, progress)
         return Evaluation(self.method, self.classes, _predictions(recordings, instances, predicted))
 
@@ -170,7 +173,8 @@ class Recognizer:
             views_of(recordings, video.cameras), self.classes, needs_markers=False
         )
         views, instances = features.filmed_only(views, classed, part(progress, 0, 0.9))
-        _require(views, "test on; it")
+        if not views:
+            raise InputError(_NOTHING_TO_TEST)
         scores = video_classifier.scores(self.arrays, features.clips(views, instances), features)
         predicted = [self.classes[k] for k in scores.argmax(axis=1)]
         progress(1.0)
@@ -196,11 +200,6 @@ def _predictions(
             number = rec.index.instance_at(each.start) or 0
             predictions.append(Prediction(rec.path, number, each.start, each.label, next(answers), camera))
     return tuple(predictions)
-
-
-def _require(recordings: list[Recording], purpose: str) -> None:
-    if not recordings:
-        raise InputError(f"there is nothing to {purpose} {_NOTHING_CLASSED}")
 
 
 @on_one_core()
@@ -246,7 +245,8 @@ def train_recognizer(
 
 def _train_on_markers(recordings: list[Recording], method: str, progress: Progress) -> Recognizer:
     recordings, instances = classed_instances(recordings)
-    _require(recordings, "learn from; training")
+    if not recordings:
+        raise InputError(_NOTHING_TO_LEARN)
     body = body_of(recordings)
     clips = clips_of(recordings, instances, body.markers)
     names, classes = _classes_of(clips)
@@ -258,7 +258,8 @@ def _train_on_video(recordings: list[Recording], video: FromVideo, progress: Pro
     features = VideoFeatures(video)
     views, instances = classed_instances(views_of(recordings, video.cameras), needs_markers=False)
     views, instances = features.filmed_only(views, instances, part(progress, 0, 0.8))
-    _require(views, "learn from; training")
+    if not views:
+        raise InputError(_NOTHING_TO_LEARN)
     clips = features.clips(views, instances)
     names, classes = _classes_of(clips)
     arrays = video_classifier.fit(clips, classes, features, part(progress, 0.8, 1))

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from mocaviewer.analysis.recognition.clips import runs_of
 from mocaviewer.analysis.recognition.decoding import Run
 from mocaviewer.model import Instance, Recording
 from mocaviewer.proposals import propose_cuts
@@ -24,6 +25,17 @@ class RepetitionCutter:
     def __init__(self, takes: dict[str, Recording]) -> None:
         self._takes = takes
         self._answers: dict[Hashable, list[int]] = {}
+
+    def rests(self, runs: Sequence[Run], pause: str, rate: float) -> list[Run]:
+        """The short pauses between two runs of an action whose take is cut without any pause."""
+        found = []
+        for before, run, after in zip(runs, runs[1:], runs[2:], strict=False):
+            take = self._takes.get(before.label.casefold())
+            if take and run.label == pause and before.label == after.label:
+                usual_seconds = np.median(np.diff(take.cuts)) / take.rate
+                if (run.cuts[-1] - run.cuts[0]) / rate < _REPEATED * usual_seconds:
+                    found.append(run)
+        return found
 
     def cuts(
         self, rec: Recording, run: Run, labelled: Sequence[Instance], placed: Sequence[int]
@@ -50,7 +62,8 @@ class RepetitionCutter:
         if stop - start < _REPEATED * usual:
             return run.cuts
 
-        followed = inside or _longest_series(own)
+        # What lies between two runs is no repetition, so only one run elsewhere is followed.
+        followed = inside or max(runs_of(own), key=len, default=[])
         examples = tuple(sorted({cut for each in followed for cut in (each.start, each.stop)}))
         question = label, start, stop, examples
         if question not in self._answers:
@@ -65,16 +78,6 @@ class RepetitionCutter:
         for each in inside:
             is_free &= (found < each.start) | (found > each.stop)
         return np.union1d(kept, found[is_free]).tolist()
-
-
-def _longest_series(instances: Sequence[Instance]) -> list[Instance]:
-    """The most that follow on from one another. What lies between two series is no repetition."""
-    series: list[list[Instance]] = []
-    for each in instances:
-        if not series or series[-1][-1].stop != each.start:
-            series.append([])
-        series[-1].append(each)
-    return max(series, key=len, default=[])
 
 
 def _proposed(

@@ -1,15 +1,16 @@
 """The step from a recording to per-sample features. Scene labelling knows recordings only through it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mocaviewer.analysis.recognition.body import Body, body_of
 from mocaviewer.analysis.recognition.clips import Clips, marker_positions
-from mocaviewer.analysis.recognition.features import FRAMES, describe_clips
+from mocaviewer.analysis.recognition.features import Describer, describe_clips
+from mocaviewer.analysis.recognition.scene_descriptors import describe_course, describe_with_outline
+from mocaviewer.analysis.recognition.staging import Staging
 from mocaviewer.analysis.recognition.variations import describe_retakes
 from mocaviewer.model import Floats, Recording
 from mocaviewer.progress import Progress
@@ -36,18 +37,12 @@ class SampleFeatures(Protocol):
         """(clips, descriptors) for clips of `samples`."""
 
     def describe_augmented(
-        self,
-        clips: Clips,
-        frozen: NDArray[np.bool_],
-        linking: NDArray[np.bool_],
-        random: np.random.Generator,
-        progress: Progress,
+        self, clips: Clips, staging: Staging, random: np.random.Generator, progress: Progress
     ) -> Floats:
-        """As `describe`, for each clip as it might have been in another take.
+        """As `describe`, for each clip as it might have been in another take."""
 
-        The `frozen` clips are made into pauses. The `linking` ones lead from one action to the next, as
-        carrying does, and so may go either way and have any posture.
-        """
+    def of_courses(self) -> "SampleFeatures":
+        """The same samples, with descriptors that tell what goes on at the very middle of a clip."""
 
 
 def features_for(scene: Recording, others: Sequence[Recording]) -> SampleFeatures:
@@ -67,67 +62,34 @@ def _reaches_out(body: Body, rec: Recording) -> bool:
     return bool(np.median(np.hypot(x, y)) > np.median(np.abs(z)))
 
 
+@dataclass(frozen=True, eq=False)
 class MarkerFeatures:
     """The positions of a body's markers."""
 
-    def __init__(self, body: Body) -> None:
-        self._body = body
+    body: Body
+    describer: Describer = describe_with_outline
 
     @property
     def settings(self) -> object:
-        body = self._body
+        body = self.body
         return body.markers, body.bones.tolist(), body.hips.tolist(), body.lead, body.size
 
     def samples(self, rec: Recording) -> Floats:
-        return marker_positions(rec, self._body.markers)
+        return marker_positions(rec, self.body.markers)
 
     def activity(self, samples: Floats, rate: float) -> Floats:
         """The speed of the fastest marker, in bone lengths per second."""
         smoothed = smooth(samples, 0.03 * rate)
         speeds = [speed(track, rate) for track in smoothed.swapaxes(0, 1)]
-        return np.max(speeds, axis=0) / self._body.size
+        return np.max(speeds, axis=0) / self.body.size
 
     def describe(self, clips: Clips) -> Floats:
-        return describe_clips(clips, self._body)
+        return describe_clips(clips, self.body, self.describer)
 
     def describe_augmented(
-        self,
-        clips: Clips,
-        frozen: NDArray[np.bool_],
-        linking: NDArray[np.bool_],
-        random: np.random.Generator,
-        progress: Progress,
+        self, clips: Clips, staging: Staging, random: np.random.Generator, progress: Progress
     ) -> Floats:
-        some_poses = clips[random.integers(len(clips), size=500)].resampled(8)
-        postures = self._body.facing_forward(some_poses).mean(axis=1, keepdims=True)
+        return describe_retakes(clips, self.body, random, progress, self.describer, staging)
 
-        def as_in_a_scene(poses: Floats, rows: slice) -> Floats:
-            return self._restaged(poses, frozen[rows], linking[rows], postures, random)
-
-        return describe_retakes(clips, self._body, random, progress, restage=as_in_a_scene)
-
-    def _restaged(
-        self,
-        poses: Floats,
-        frozen: NDArray[np.bool_],
-        linking: NDArray[np.bool_],
-        other_postures: Floats,
-        random: np.random.Generator,
-    ) -> Floats:
-        count = len(poses)
-        backwards = linking & (random.random(count) < 0.5)
-        poses[backwards] = poses[backwards, ::-1]
-
-        posture = poses.mean(axis=1, keepdims=True)
-        movement = poses - posture
-        posture[frozen] = poses[frozen, random.integers(FRAMES, size=frozen.sum()), None]
-        borrowed = linking * (random.random(count) < 0.6) * random.uniform(0.3, 1, count)
-        posture += (random.choice(other_postures, count) - posture) * borrowed[:, None, None, None]
-
-        # In a pause a hand still drifts by a millimetre or two; an action is often smaller in a scene.
-        drift = 0.012 * self._body.size * np.exp(random.normal(0, 0.9, count))
-        extent = movement.std(axis=1).max(axis=(1, 2))
-        gain_in_pause = np.minimum(drift / (extent + 1e-6), 0.2)
-        gain = np.where(frozen, gain_in_pause, np.exp(-random.exponential(0.15, count)))
-        noise = 0.1 * random.standard_normal(poses.shape, dtype=np.float32)
-        return posture + movement * gain[:, None, None, None].astype(np.float32) + noise
+    def of_courses(self) -> "MarkerFeatures":
+        return replace(self, describer=describe_course)

@@ -3,48 +3,52 @@
 import hashlib
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mocaviewer import __version__
 from mocaviewer.analysis.recognition.kernel_ridge import KernelRidge
+from mocaviewer.analysis.recognition.named_arrays import prefixed, with_prefix
 from mocaviewer.analysis.recognition.sample_features import SampleFeatures
 from mocaviewer.analysis.recognition.scene_examples import TrainingSet
-from mocaviewer.analysis.recognition.stages import on_one_core
+from mocaviewer.analysis.recognition.threads import on_one_core
 from mocaviewer.model import Floats, Instance, Ints, Recording
 from mocaviewer.progress import Progress, part
 from mocaviewer.video import disk_cache
 
 # Raise it with any change to the descriptors, the examples or the classifier, so that all is learnt anew.
-_METHOD_VERSION = 1
+_METHOD_VERSION = 2
+_CLASSIFIERS = ("of_instances", "of_windows", "of_courses")
 
 
 @dataclass(frozen=True, eq=False)
 class SceneModel:
-    """Two classifiers and the order in which labels came.
+    """Three classifiers and the order in which labels came.
 
     Attributes
     ----------
     labels, pause
         The classes, and the position of the pause among them.
-    is_linking
-        Which labels keep coming up between others, as carrying does.
+    is_linking, is_still
+        Which labels come up between others, as carrying does, and which hold no movement.
     sequence
         The classes of the annotated scenes' instances in order, with -1 between scenes.
     of_instances
         Classifies a whole instance. Its last class is for a stretch that is no single instance.
-    of_windows
-        Classifies an instant by a window around it.
+    of_windows, of_courses
+        Classify an instant: by a summary of the window around it, and by what comes just before and after.
     """
 
     labels: tuple[str, ...]
     pause: int
     is_linking: NDArray[np.bool_]
+    is_still: NDArray[np.bool_]
     sequence: Ints
     of_instances: KernelRidge
     of_windows: KernelRidge
+    of_courses: KernelRidge
 
 
 def learn(
@@ -71,11 +75,19 @@ def learn(
 @on_one_core()
 def _fit(examples: TrainingSet, progress: Progress) -> SceneModel:
     count = len(examples.labels)
-    of_instances = KernelRidge.fit(*examples.instances(part(progress, 0, 0.4)), count + 1)
-    of_windows = KernelRidge.fit(*examples.windows(part(progress, 0.55, 0.85)), count)
+    of_instances = KernelRidge.fit(*examples.instances(part(progress, 0, 0.35)), count + 1)
+    of_windows = KernelRidge.fit(*examples.windows(part(progress, 0.5, 0.7)), count)
+    of_courses = KernelRidge.fit(*examples.courses(part(progress, 0.8, 0.95)), count)
     sequence = np.array([label for scene in examples.sequences for label in (*scene, -1)], dtype=np.intp)
     return SceneModel(
-        examples.labels, examples.pause, examples.is_linking, sequence, of_instances, of_windows
+        examples.labels,
+        examples.pause,
+        examples.is_linking,
+        examples.is_still,
+        sequence,
+        of_instances,
+        of_windows,
+        of_courses,
     )
 
 
@@ -91,16 +103,21 @@ def _key(
 
 
 def _packed(model: SceneModel) -> bytes:
-    arrays = [np.array(model.labels), np.array(model.pause), model.is_linking, model.sequence]
-    for classifier in (model.of_instances, model.of_windows):
-        arrays += [getattr(classifier, field.name) for field in fields(KernelRidge)]
+    arrays = dict(vars(model))
+    for name in _CLASSIFIERS:
+        arrays |= prefixed(name, vars(arrays.pop(name)))
     file = io.BytesIO()
-    np.savez(file, *arrays)
+    np.savez(file, **arrays)
     return file.getvalue()
 
 
 def _unpacked(stored: bytes) -> SceneModel:
-    labels, pause, is_linking, sequence, *rest = np.load(io.BytesIO(stored), allow_pickle=False).values()
-    half = len(rest) // 2
-    classifiers = KernelRidge(*rest[:half]), KernelRidge(*rest[half:])
-    return SceneModel(tuple(labels.tolist()), int(pause), is_linking, sequence, *classifiers)
+    arrays = dict(np.load(io.BytesIO(stored), allow_pickle=False))
+    return SceneModel(
+        tuple(arrays["labels"].tolist()),
+        int(arrays["pause"]),
+        arrays["is_linking"],
+        arrays["is_still"],
+        arrays["sequence"],
+        *(KernelRidge(**with_prefix(name, arrays)) for name in _CLASSIFIERS),
+    )

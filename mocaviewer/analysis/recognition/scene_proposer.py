@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from mocaviewer.analysis.recognition.scene_examples import UNNAMED
-from mocaviewer.analysis.recognition.scenes import SceneLabeller, SuggestedLabels, labeller_for
+from mocaviewer.analysis.recognition.scene_labeller import SceneLabeller, SuggestedLabels
+from mocaviewer.analysis.recognition.scenes import labeller_for
 from mocaviewer.model import CutTier, Instance, Interval, Recording
 from mocaviewer.progress import Progress
 from mocaviewer.proposals import Hints, Proposal

@@ -31,6 +31,13 @@ def possible_cuts(activity: Floats, rate: float) -> Ints:
     return np.unique(np.concatenate([[0, len(activity) - 1], edges, dips]))
 
 
+def calm_shares(activity: Floats, spans: Ints) -> Floats:
+    """The share of each of the (stretches, 2) `spans` in which nothing moves."""
+    calm_so_far = np.cumsum(activity < CALM)
+    start, stop = spans.T
+    return (calm_so_far[stop] - calm_so_far[start]) / np.maximum(stop - start, 1)
+
+
 def stretches(cuts: Ints, longest: float, fixed: Ints) -> Ints:
     """(stretches, 2) positions in `cuts` of each pair that could bound an instance, ordered by their end.
 

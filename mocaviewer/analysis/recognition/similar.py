@@ -10,7 +10,7 @@ from mocaviewer.analysis.recognition.classes import single_action
 from mocaviewer.analysis.recognition.clips import clips_of
 from mocaviewer.analysis.recognition.features import describe_clips
 from mocaviewer.analysis.recognition.others import Recordings, as_recordings, comparable
-from mocaviewer.analysis.recognition.stages import on_one_core
+from mocaviewer.analysis.recognition.threads import on_one_core
 from mocaviewer.analysis.recognition.variations import describe_retakes, recut
 from mocaviewer.analysis.recognition.video_features import VideoFeatures
 from mocaviewer.analysis.recognition.views import cameras_like, own_camera, video_source, view_of
@@ -19,7 +19,9 @@ from mocaviewer.model import Floats, Instance, Ints, Recording
 from mocaviewer.model.source import FromVideo, Source
 from mocaviewer.progress import Progress, no_progress, part
 
-_RETAKES, _AXES, _SHRINKAGE = 3000, 40, 0.3
+_RETAKES = 3000
+_AXES = 40
+_SHRINKAGE = 0.3
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,12 @@ class SimilarityIndex:
             described = _describe_video(recordings, video, progress)
         else:
             described = _describe_markers(recordings, progress)
-        self._owners, self._numbers, descriptors, drawn, retakes = described
+        self._owners = described.owners
+        self._numbers = described.numbers
+        descriptors = described.descriptors
         spread = descriptors - descriptors.mean(axis=0)
-        places = spread @ _telling_axes(retakes - descriptors[drawn], spread)
+        nuisance = described.retakes - descriptors[described.drawn]
+        places = spread @ _telling_axes(nuisance, spread)
         self._places = places / (np.linalg.norm(places, axis=1, keepdims=True) + 1e-9)
 
     def nearest(
@@ -118,8 +123,7 @@ def _describe_video(recordings: list[Recording], video: FromVideo, progress: Pro
             owners.append(owner)
     features = VideoFeatures(video)
     # Only the video that is searched from has to be readable.
-    features.measure(views[:1], part(progress, 0, 0.8 / len(views)))
-    kept = features.readable(views, part(progress, 0.8 / len(views), 0.8))
+    kept = features.readable(views, part(progress, 0, 0.8))
     views, owners = [views[k] for k in kept], [owners[k] for k in kept]
 
     instances: list[list[Instance]] = []
@@ -145,7 +149,8 @@ def _telling_axes(nuisance: Floats, spread: Floats) -> Floats:
     values, vectors = np.linalg.eigh(nuisance.T @ nuisance / len(nuisance))
     whitening = vectors / np.sqrt(values.clip(min=0) + _SHRINKAGE)
     white = spread @ whitening
-    return (whitening @ np.linalg.eigh(white.T @ white)[1][:, -_AXES:]) / scale[:, None]
+    _, principal_axes = np.linalg.eigh(white.T @ white)
+    return whitening @ principal_axes[:, -_AXES:] / scale[:, None]
 
 
 def index_around(rec: Recording, dataset: Recordings, source: Source, progress: Progress) -> SimilarityIndex:

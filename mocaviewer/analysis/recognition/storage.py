@@ -10,7 +10,7 @@ import numpy as np
 from mocaviewer.analysis.recognition import video_classifier
 from mocaviewer.analysis.recognition.body import Body
 from mocaviewer.analysis.recognition.clips import clips_at
-from mocaviewer.analysis.recognition.ensemble import Arrays
+from mocaviewer.analysis.recognition.named_arrays import Arrays
 from mocaviewer.analysis.recognition.recognizer import FLOW, FLOW_AND_FRAMES, METHODS, Recognizer
 from mocaviewer.analysis.recognition.video_features import VideoFeatures
 from mocaviewer.errors import FileError
@@ -19,7 +19,9 @@ from mocaviewer.model import Recording
 from mocaviewer.model.source import FromVideo
 
 VERSION = 2
-_VERSION_KEY, _LEARNT = "mocaviewer_recognizer", "learnt_"
+_VERSION_KEY = "mocaviewer_recognizer"
+_LEARNT = "learnt_"
+_KNOWN_METHODS = (*METHODS, FLOW, FLOW_AND_FRAMES)
 
 
 def save_recognizer(recognizer: Recognizer, path: Path) -> None:
@@ -64,11 +66,7 @@ def load_recognizer(path: Path | str, *, models: Path | str | None = None) -> Re
     try:
         with Path(path).open("rb") as file:
             stored = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
-        if int(stored[_VERSION_KEY]) > VERSION or str(stored["method"]) not in (
-            *METHODS,
-            FLOW,
-            FLOW_AND_FRAMES,
-        ):
+        if int(stored[_VERSION_KEY]) > VERSION or str(stored["method"]) not in _KNOWN_METHODS:
             raise FileError(path, "was saved by a later version of mocaviewer; update to use it")
         recognizer = _from_arrays(stored, models)
         # Arrays that do not fit together fail here, where the file can be named.

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mocaviewer.analysis.recognition.clips import Clips
-from mocaviewer.analysis.recognition.ensemble import Arrays
 from mocaviewer.analysis.recognition.kernel_ridge import KernelRidge
+from mocaviewer.analysis.recognition.named_arrays import Arrays
 from mocaviewer.analysis.recognition.variations import balanced_draw, recut
 from mocaviewer.analysis.recognition.video_features import VideoFeatures
 from mocaviewer.model import Floats, Ints

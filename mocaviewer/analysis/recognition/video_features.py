@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from scipy.fft import dct
 
 from mocaviewer.analysis.recognition.clips import Clips, clips_in
-from mocaviewer.analysis.recognition.flow_descriptors import FRAMES, STILL, describe_flow
+from mocaviewer.analysis.recognition.features import FRAMES
+from mocaviewer.analysis.recognition.flow_descriptors import STILL, describe_flow
+from mocaviewer.analysis.recognition.staging import Staging
 from mocaviewer.errors import FileError
 from mocaviewer.model import Floats, Instance, Recording
 from mocaviewer.model.source import FromVideo
@@ -59,19 +61,17 @@ class VideoFeatures:
             return _FLOW_VALUES + _LOOK_VALUES
         return _FLOW_VALUES
 
-    def measure(self, views: Sequence[Recording], progress: Progress) -> None:
-        """Do the slow part for these views now, where it can be watched and cancelled."""
-        for done, view in enumerate(views):
-            self._series(view, share_of(progress, done, len(views)))
-
     def readable(self, views: Sequence[Recording], progress: Progress) -> list[int]:
-        """As `measure`, passing over a video that is missing or damaged. Returns the others' positions."""
+        """Measure the videos, passing over any but the first that is missing or damaged.
+
+        Returns the positions of the views that could be measured.
+        """
         positions = []
         for position, view in enumerate(views):
             try:
                 self._series(view, share_of(progress, position, len(views)))
             except FileError as error:
-                if Path(error.path) != Path(view.cameras[0].path):
+                if position == 0 or Path(error.path) != Path(view.cameras[0].path):
                     raise
             else:
                 positions.append(position)
@@ -101,9 +101,10 @@ class VideoFeatures:
         self, views: Sequence[Recording], instances: Sequence[Sequence[Instance]], progress: Progress
     ) -> tuple[list[Recording], list[list[Instance]]]:
         """The views that show any of their instances, and what they show of them."""
-        self.measure(views, progress)
         kept_views, kept_instances = [], []
-        for view, own in zip(views, instances, strict=True):
+        for done, (view, own) in enumerate(zip(views, instances, strict=True)):
+            # The slow part is done here, where it can be watched and cancelled.
+            self._series(view, share_of(progress, done, len(views)))
             filmed = list(self.filmed(view, own).values())
             if filmed:
                 kept_views.append(view)
@@ -127,19 +128,14 @@ class VideoFeatures:
         return np.concatenate(descriptors)
 
     def describe_augmented(
-        self,
-        clips: Clips,
-        frozen: NDArray[np.bool_],
-        linking: NDArray[np.bool_],
-        random: np.random.Generator,
-        progress: Progress,
+        self, clips: Clips, staging: Staging, random: np.random.Generator, progress: Progress
     ) -> Floats:
         flows, looks = [], []
         for rows in clips.batches():
             progress(rows.start / len(clips))
             batch = clips[rows]
             cells, look = _flow_and_look(batch)
-            cells = _refilmed(cells, frozen[rows], linking[rows], random)
+            cells = _refilmed(cells, staging[rows], random)
             seconds = batch.seconds * np.exp(random.normal(0, 0.25, len(batch)))
             flows.append(describe_flow(cells, seconds, random.normal(0, 0.06, (len(batch), 2))))
             looks.append(look)
@@ -150,8 +146,11 @@ class VideoFeatures:
 
     def describe_retakes(self, clips: Clips, random: np.random.Generator, progress: Progress) -> Floats:
         """The descriptors of one made-up take of each clip."""
-        none = np.zeros(len(clips), dtype=bool)
-        return self.describe_augmented(clips, none, none, random, progress)
+        return self.describe_augmented(clips, Staging.unchanged(len(clips)), random, progress)
+
+    def of_courses(self) -> "VideoFeatures":
+        """The flow's descriptors hold its trends, and serve for this too."""
+        return self
 
     def _series(self, view: Recording, progress: Progress = no_progress) -> list[_Series]:
         path = view.cameras[0].path
@@ -194,12 +193,10 @@ def _flow_and_look(clips: Clips) -> tuple[Floats, Floats]:
     return cells, values[..., _FLOW_VALUES:].mean(axis=1)
 
 
-def _refilmed(
-    cells: Floats, frozen: NDArray[np.bool_], linking: NDArray[np.bool_], random: np.random.Generator
-) -> Floats:
+def _refilmed(cells: Floats, staging: Staging, random: np.random.Generator) -> Floats:
     """The flow as a camera that stands a little otherwise would have seen it in another take."""
     count = len(cells)
-    backwards = linking & (random.random(count) < 0.5)
+    backwards = staging.linking & (random.random(count) < 0.5)
     cells[backwards] = cells[backwards, ::-1] * (-1, -1, 1)
 
     angle = random.normal(0, np.radians(15), count)
@@ -216,6 +213,6 @@ def _refilmed(
     # In a pause a person still stirs, or else the picture does not change at all.
     stirring = 0.2 * STILL * np.exp(random.normal(0, 1.5, count))
     gain_in_pause = np.minimum(stirring / (amount + 1e-9), 0.1)
-    gain = np.where(frozen, gain_in_pause, np.exp(random.normal(0, 0.4, count)))
+    gain = np.where(staging.frozen, gain_in_pause, np.exp(random.normal(0, 0.4, count)))
     change *= gain[:, None, None]
     return (values @ change).reshape(cells.shape)

@@ -14,6 +14,7 @@ from mocaviewer.errors import InputError
 from mocaviewer.io import moca
 from mocaviewer.model import Camera, Recording, Setup
 from mocaviewer.model.source import FromVideo, Source
+from mocaviewer.wording import first_few
 
 
 def video_source(source: Source, recordings: Sequence[Recording]) -> FromVideo | None:
@@ -60,7 +61,7 @@ def views_of(recordings: Sequence[Recording], wanted: Sequence[str]) -> list[Rec
         raise InputError(f"{_in_words(recordings)} no video to recognise from")
     for name in wanted:
         if not any(chosen_cameras(rec, [name]) for rec in recordings):
-            raise InputError(f'{_in_words(recordings)} no camera "{name}"; there are {", ".join(names[:8])}')
+            raise InputError(f'{_in_words(recordings)} no camera "{name}"; there are {first_few(names, 8)}')
     return [view_of(rec, camera) for rec in recordings for camera in chosen_cameras(rec, wanted)]
 
 

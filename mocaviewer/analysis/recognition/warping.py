@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from mocaviewer.analysis.recognition.kernel_ridge import squared_distances
 from mocaviewer.model import Floats
 
 _MOST_ROUNDS = 10
@@ -19,8 +20,29 @@ def alignment(curves: Floats, nominal: Floats) -> Floats:
     frames that the cheapest warping path pairs with it.
     """
     count, frames, _ = curves.shape
-    products = (curves.reshape(count * frames, -1) @ nominal.T).reshape(count, frames, frames)
-    cost = np.einsum("cfd,cfd->cf", curves, curves)[:, :, None] - 2 * products + (nominal**2).sum(axis=1)
+    total = _cheapest_totals(curves, nominal)
+
+    # All paths are traced back together, each until it reaches its start.
+    weights = np.zeros((count, frames, frames), dtype=curves.dtype)
+    tracing = np.arange(count)
+    row = np.full(count, frames)
+    column = np.full(count, frames)
+    while len(tracing):
+        weights[tracing, row - 1, column - 1] = 1
+        rows_before = np.array([row - 1, row - 1, row])
+        columns_before = np.array([column - 1, column, column - 1])
+        cheapest = total[rows_before, columns_before, tracing].argmin(axis=0)
+        row = np.choose(cheapest, rows_before)
+        column = np.choose(cheapest, columns_before)
+        goes_on = row > 0
+        tracing, row, column = tracing[goes_on], row[goes_on], column[goes_on]
+    return weights / weights.sum(axis=2, keepdims=True)
+
+
+def _cheapest_totals(curves: Floats, nominal: Floats) -> Floats:
+    """(nominal's frames + 1, frames + 1, curves) the cost of the cheapest path to each pair of frames."""
+    count, frames, _ = curves.shape
+    cost = squared_distances(curves.reshape(count * frames, -1), nominal).reshape(count, frames, frames)
     cost = np.ascontiguousarray(cost.T, dtype=np.float64)
 
     # A row's totals depend on each other only through a running minimum, so rows are whole-array steps.
@@ -30,23 +52,16 @@ def alignment(curves: Floats, nominal: Floats) -> Floats:
         along = np.cumsum(cost[k], axis=0)
         entering = np.minimum(total[k, :-1], total[k, 1:]) + cost[k]
         total[k + 1, 1:] = along + np.minimum.accumulate(entering - along, axis=0)
-
-    weights = np.zeros((count, frames, frames), dtype=curves.dtype)
-    each, row, column = np.arange(count), np.full(count, frames), np.full(count, frames)
-    while len(each):
-        weights[each, row - 1, column - 1] = 1
-        step = total[[row - 1, row - 1, row], [column - 1, column, column - 1], each].argmin(axis=0)
-        row, column = row - (step != 2), column - (step != 1)
-        going = row > 0
-        each, row, column = each[going], row[going], column[going]
-    return weights / weights.sum(axis=2, keepdims=True)
+    return total
 
 
 def nominal_curve(curves: Floats) -> Floats:
     """The mean of the curves once they are warped onto it."""
-    nominal = curves[np.square(curves - curves.mean(axis=0)).sum(axis=(1, 2)).argmin()]
+    distances_from_mean = np.square(curves - curves.mean(axis=0)).sum(axis=(1, 2))
+    nominal = curves[distances_from_mean.argmin()]
     for _ in range(_MOST_ROUNDS):
-        previous, nominal = nominal, (alignment(curves, nominal) @ curves).mean(axis=0)
+        previous = nominal
+        nominal = (alignment(curves, nominal) @ curves).mean(axis=0)
         if np.array_equal(previous, nominal):
             break
     return nominal
@@ -54,6 +69,7 @@ def nominal_curve(curves: Floats) -> Floats:
 
 @cache
 def _pyramid_basis(frames: int, harmonics: int) -> tuple[Floats, ...]:
+    """Matrices that take a curve to the means, cosines and sines of its whole, halves and quarters."""
     parts = [part for level in range(_LEVELS) for part in np.array_split(np.eye(frames), 2**level)]
     means = np.array([part.sum(axis=0) for part in parts])
     waves = np.concatenate(

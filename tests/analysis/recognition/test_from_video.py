@@ -43,7 +43,7 @@ def test_videos_alone_are_recognised_without_being_told(alone, tmp_path, monkeyp
     assert (recognizer.source, recognizer.method) == ("video", "flow")
     assert recognizer.trained_on == ("nod_1", "stir_1", "sweep_1")
     assert recognizer.evaluate(alone / "test").confusion.tolist() == (3 * np.eye(3)).tolist()
-    monkeypatch.setattr(flow, "_measure", None)
+    monkeypatch.setattr(flow, "_steps", None)
     assert recognizer.predict(mv.load(alone / "test" / "stir_2.mp4")) == ["stir"] * 3
 
 

@@ -7,8 +7,10 @@ from scipy.spatial.transform import Rotation
 
 import mocaviewer as mv
 from mocaviewer.analysis.recognition import scene_model
+from mocaviewer.analysis.recognition.clips import clips_in
+from mocaviewer.analysis.recognition.label_kinds import linking_labels
 from mocaviewer.analysis.recognition.others import annotated_others, is_copy
-from mocaviewer.analysis.recognition.scenes import SceneLabeller
+from mocaviewer.analysis.recognition.scene_labeller import SceneLabeller
 from mocaviewer.errors import InputError
 from mocaviewer.locations import user_folder
 from mocaviewer.model import Instance, Recording
@@ -137,8 +139,9 @@ def test_nothing_is_suggested_where_nothing_moves(scene, training, samples):
 
 def test_a_rest_between_actions_is_a_pause(scene, training):
     rest = scene.cuts[-2]
-    held = np.insert(scene.positions, [rest] * 300, scene.positions[rest], axis=0)
-    suggested = mv.suggest_labels(Recording(held, scene.marker_names, scene.rate), training)
+    suggested = mv.suggest_labels(
+        Recording(_held(scene, rest, 300), scene.marker_names, scene.rate), training
+    )
     assert suggested.labels[np.searchsorted(suggested.cuts, rest + 150) - 1] == "pause"
 
 
@@ -149,6 +152,67 @@ def test_pauses_are_known_without_a_labelled_scene_and_a_lost_marker_is_done_wit
     positions[:, -1] = np.nan
     scene = Recording(positions, take.marker_names, take.rate).with_cuts([*take.cuts, end + 199])
     assert mv.suggest_labels(scene, training).labels == ["cutting"] * 4 + ["pause"]
+
+
+def _held(rec, sample, count):
+    """The positions, with a standstill of `count` samples put in."""
+    return np.insert(rec.positions, [sample] * count, rec.positions[sample], axis=0)
+
+
+def test_a_short_rest_between_two_repetitions_is_no_pause(takes, training):
+    take = takes["eating_test"]
+    rest = take.cuts[2]
+    suggested = mv.suggest_labels(Recording(_held(take, rest, 250), take.marker_names, take.rate), training)
+    assert _label_at(suggested, rest + 125) == "eating"
+
+
+def test_a_movement_between_two_long_rests_is_no_pause(takes, training):
+    take = takes["eating_test"]
+    first = take.instances[1]
+    positions = take.positions[np.arange(first.start - 600, first.stop + 600).clip(first.start, first.stop)]
+    suggested = mv.suggest_labels(Recording(positions, take.marker_names, take.rate), training)
+    assert set(suggested.labels) == {"eating"}
+
+
+def test_a_held_pose_that_was_annotated_is_no_pause(takes, training):
+    def holding(take):
+        highest = np.nanargmax(take.marker("PALM")[:, 2])
+        tremor = np.random.default_rng(highest).normal(0, 0.1, (900, *take.positions.shape[1:]))
+        rec = Recording(take.positions[highest] + tremor, take.marker_names, take.rate)
+        return rec.with_cuts([0, 300, 600, 899])
+
+    annotated = holding(takes["eating_tr"]).with_labels(["holding"] * 3)
+    assert mv.suggest_labels(holding(takes["eating_test"]), [*training, annotated]).labels == ["holding"] * 3
+
+
+def test_a_take_that_is_cut_at_both_ends_of_its_way_shows_a_linking_label():
+    swing = 100 * np.cos(np.linspace(0, 8 * np.pi, 801))
+    stream = swing[:, None, None] * np.ones((1, 1, 3))
+    one_way = [Instance(start, start + 100, "carry") for start in range(0, 800, 100)]
+    cycles = [Instance(start, start + 200, "stir") for start in range(0, 800, 200)]
+    lone = [Instance(0, 100, "sit down")]
+    clips = clips_in([stream] * 3, [100] * 3, [one_way, cycles, lone])
+    in_scene = np.zeros(len(clips), dtype=bool)
+    assert linking_labels(clips, clips.sources, in_scene, 3).tolist() == [True, False, False]
+
+
+def test_actions_are_told_apart_where_the_movement_never_slows():
+    def circling(seed):
+        """A hand at one speed, which goes round flat and upright circles in turn."""
+        turns = np.random.default_rng(seed).integers(2, 5, 6)
+        upright = np.repeat(np.arange(6) % 2, 50 * turns)
+        angle = 2 * np.pi * np.arange(len(upright)) / 50
+        sine = np.sin(angle)
+        hand = 100 * np.column_stack([np.cos(angle), sine * (1 - upright), sine * upright])
+        rec = Recording(hand[:, None], ["hand"], 50)
+        cuts = np.append(0, 50 * turns.cumsum()).clip(max=len(hand) - 1)
+        return rec.with_cuts(cuts).with_labels(["flat", "upright"] * 3)
+
+    scene = circling(0)
+    others = [replace(rec, positions=rec.positions + 500) for rec in map(circling, (1, 2))]
+    suggested = mv.suggest_labels(scene.with_cuts([]), others)
+    right = [_label_at(suggested, k) == each.label for each in scene.instances for k in range(*each[:2])]
+    assert np.mean(right) > 0.9
 
 
 def test_it_never_learns_from_the_scene_or_a_copy(takes, training):

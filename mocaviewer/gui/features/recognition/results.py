@@ -49,11 +49,23 @@ class RecognitionPanel(QWidget):
         self.matrix = ChartView(workspace.jobs)
         self.list = QListWidget()
         self._caption = label(wrap=True)
-        self.hint, self.notes = hint(), label(quiet=True, wrap=True)
+        self.hint = hint()
+        self.notes = label(quiet=True, wrap=True)
+        self._results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._lay_out()
+
+        self.matrix.chosen.connect(self._choose_cell)
+        self.matrix.pointed.connect(lambda text: self.matrix.setToolTip(tooltip(text)))
+        self.list.clicked.connect(self._visit)
+        self.list.activated.connect(self._visit)
+        workspace.session.dataset_changed.connect(self._list_folders)
+        self.method.currentIndexChanged.connect(self._list_cameras)
+        self._list_folders()
+
+    def _lay_out(self) -> None:
         self.list.setAlternatingRowColors(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side = QWidget()
-        self._results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         side.setLayout(column(self._caption, self.list, spacing=4))
         self._results.addWidget(self.matrix)
         self._results.addWidget(side)
@@ -67,29 +79,25 @@ class RecognitionPanel(QWidget):
         layout.addWidget(self.notes)
         layout.addLayout(row(STRETCH, *self.saving))
         self.setLayout(layout)
-        self.matrix.chosen.connect(self._choose_cell)
-        self.matrix.pointed.connect(lambda text: self.matrix.setToolTip(tooltip(text)))
-        self.list.clicked.connect(self._visit)
-        self.list.activated.connect(self._visit)
-        workspace.session.dataset_changed.connect(self._list_folders)
-        self.method.currentIndexChanged.connect(self._list_cameras)
-        self._list_folders()
 
     def _list_folders(self) -> None:
         self._workspace.jobs.cancel("recognize")
         groups = list(dict.fromkeys(entry.group for entry in self._workspace.session.entries))
-        tests = [k for k, group in enumerate(groups) if "test" in group.lower()] or [len(groups) - 1]
-        for box, chosen in ((self.training, int(tests[0] == 0)), (self.test, tests[0])):
+        training, test = _likely_folders(groups)
+        for box, chosen in ((self.training, training), (self.test, test)):
             box.clear()
             for group in groups:
                 box.addItem(group or "(top folder)", group)
-            box.setCurrentIndex(min(chosen, len(groups) - 1))
+            box.setCurrentIndex(chosen)
         if uses_video(self._workspace):
             self.method.setCurrentText(_VIDEO)
         self._list_cameras()
         self.run.setEnabled(len(groups) > 1)
         self._present(None, None, "")
-        self.hint.setText(_START if len(groups) > 1 else _ONE_FOLDER)
+        if len(groups) > 1:
+            self.hint.setText(_START)
+        else:
+            self.hint.setText(_ONE_FOLDER)
 
     def _list_cameras(self) -> None:
         """Those of the recording that is shown, which stands for the dataset."""
@@ -190,8 +198,9 @@ class RecognitionPanel(QWidget):
         self.list.addItems([_in_words(each) for each in self.listed])
 
     def _visit(self, index: QModelIndex) -> None:
-        if path := self.listed[index.row()].path:
-            go_to(self._workspace, path, self.listed[index.row()].sample)
+        prediction = self.listed[index.row()]
+        if prediction.path:
+            go_to(self._workspace, prediction.path, prediction.sample)
 
     def _save_figure(self) -> None:
         if self.matrix.chart:
@@ -200,6 +209,18 @@ class RecognitionPanel(QWidget):
     def _save_model(self) -> None:
         if self._recognizer:
             save_file(self._workspace, "recognizer.npz", "Model (*.npz)", self._recognizer.save)
+
+
+def _likely_folders(groups: list[str]) -> tuple[int, int]:
+    """The positions of the folders to train and to test on at first: by name, or else the last tests."""
+    test = len(groups) - 1
+    for position, group in enumerate(groups):
+        if "test" in group.lower():
+            test = position
+            break
+    if test == 0 and len(groups) > 1:
+        return 1, test
+    return 0, test
 
 
 def _chosen(cameras: QComboBox) -> list[str]:

@@ -1,6 +1,7 @@
 """Find Similar: the instances across the dataset that are nearest to the one at the playhead."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
@@ -20,15 +21,22 @@ from mocaviewer.progress import Progress, part
 _LISTED = 50
 
 
+class _Search(NamedTuple):
+    similarities: SimilarityIndex
+    recording: Recording
+    instance: int
+
+
 class SimilarPanel(QWidget):
     """The list stays while a person visits its rows, until they search again."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._search: tuple[SimilarityIndex, Recording, int] | None = None
+        self._search: _Search | None = None
         self.matches: list[SimilarInstance] = []
-        self.caption, self._hint = label(wrap=True), hint()
+        self.caption = label(wrap=True)
+        self._hint = hint()
         self.elsewhere = QCheckBox("Other recordings only")
         self.back = button("Back", self._go_back)
         self.back.setToolTip("Go back to the instance that was searched for")
@@ -52,7 +60,8 @@ class SimilarPanel(QWidget):
         self._forget()
 
     def search(self, instance: int, source: Source) -> None:
-        reader, rec = self._workspace.session.reader(), self._workspace.session.markers
+        reader = self._workspace.session.reader()
+        rec = self._workspace.session.markers
 
         def index(progress: Progress) -> tuple[SimilarityIndex, str]:
             # Only a person's own instances are listed, since those are the ones they can go to.
@@ -64,7 +73,7 @@ class SimilarPanel(QWidget):
 
         def found(result: tuple[SimilarityIndex, str]) -> None:
             made, unread = result
-            self._search = made, rec, instance
+            self._search = _Search(made, rec, instance)
             self.caption.setText(_searched_for(rec, instance, source) + unread)
             self._list()
 
@@ -81,8 +90,8 @@ class SimilarPanel(QWidget):
     def _list(self) -> None:
         self.matches = []
         if self._search:
-            index, _, instance = self._search
-            self.matches = index.nearest(0, instance, _LISTED, elsewhere=self.elsewhere.isChecked())
+            similarities, _, instance = self._search
+            self.matches = similarities.nearest(0, instance, _LISTED, elsewhere=self.elsewhere.isChecked())
         self._model.setRowCount(0)
         for match in self.matches:
             texts = match.recording.name, str(match.instance + 1), match.label, f"{match.similarity:.0%}"
@@ -94,18 +103,18 @@ class SimilarPanel(QWidget):
         self.table.setVisible(bool(self.matches))
         self.back.setEnabled(self._search is not None)
         self._hint.setVisible(not self.matches)
-        self._hint.setText(
-            "There is no other instance to compare it with."
-            if self._search
-            else "Put the playhead in an instance and choose Analyse > Find Similar."
-        )
+        if self._search:
+            self._hint.setText("There is no other instance to compare it with.")
+        else:
+            self._hint.setText("Put the playhead in an instance and choose Analyse > Find Similar.")
 
     def _visit(self, index: QModelIndex) -> None:
-        self._go_to(self.matches[index.row()].recording, self.matches[index.row()].instance)
+        match = self.matches[index.row()]
+        self._go_to(match.recording, match.instance)
 
     def _go_back(self) -> None:
         if self._search:
-            self._go_to(*self._search[1:])
+            self._go_to(self._search.recording, self._search.instance)
 
     def _go_to(self, rec: Recording, instance: int) -> None:
         if rec.path:

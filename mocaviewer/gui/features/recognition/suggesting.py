@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from mocaviewer.analysis.recognition.scenes import SceneLabeller, labeller_for
+from mocaviewer.analysis.recognition.scene_labeller import SceneLabeller
+from mocaviewer.analysis.recognition.scenes import labeller_for
 from mocaviewer.editing.dataset_reader import Batch
 from mocaviewer.editing.editor import INDEX
 from mocaviewer.editing.proposing import Question
