@@ -44,16 +44,15 @@ def pack_assignment(folder: Path, annotator: str, path: Path, progress: Progress
     """Write all that a person needs for their recordings, and return how many these are.
 
     It holds nobody else's work and none of the task's answers. For a blind task it holds no shared
-    annotation either, not even in a `.mat`.
+    annotation either, not even in a `.mat`. Each recording goes by the task nearest to it.
     """
     assignments, name, recordings = _assignment(folder, annotator)
     members = _project_files(assignments, name, recordings)
     members["README.txt"] = _READ_ME.format(name=name, count=len(recordings)).encode()
-    task_file = project.find(project.TASK, assignments.folder)
-    is_blind = task_file is not None and project.read_task(task_file).blind
 
     with outputs.replacing(path) as draft:
         for recording in recordings:
+            is_blind = _task_for(recording.parent).blind
             members |= _recording_files(recording, name, assignments.folder, is_blind, draft.parent)
         _write_zip(draft, members, progress)
     return len(recordings)
@@ -92,14 +91,32 @@ def _assignment(folder: Path, annotator: str) -> tuple[Assignments, str, tuple[P
 def _project_files(assignments: Assignments, name: str, recordings: tuple[Path, ...]) -> Members:
     own = {name: [_member(each, assignments.folder) for each in recordings]}
     members: Members = {project.ASSIGNMENTS: project.encode_assignments(own)}
-    if vocabulary := project.find(project.VOCABULARY, assignments.folder):
+    root = assignments.folder
+    # What is set above the dataset goes into its own folder. Subfolders keep what they set for themselves.
+    members[project.TASK] = _without_answers(_task_for(root))
+    if vocabulary := project.find(project.VOCABULARY, root):
         members[project.VOCABULARY] = vocabulary
-    task = project.Task()
-    if task_file := project.find(project.TASK, assignments.folder):
-        task = project.read_task(task_file)
-    questions = tuple(project.Question(each.text, recording=each.recording) for each in task.questions)
-    members[project.TASK] = project.encode_task(msgspec.structs.replace(task, questions=questions, leads=()))
+    for folder in sorted({recording.parent for recording in recordings}):
+        task_file = project.find(project.TASK, folder)
+        if task_file and root in task_file.parents:
+            members[_member(task_file, root)] = _without_answers(project.read_task(task_file))
+        vocabulary = project.find(project.VOCABULARY, folder)
+        if vocabulary and root in vocabulary.parents:
+            members[_member(vocabulary, root)] = vocabulary
     return members
+
+
+def _task_for(folder: Path) -> project.Task:
+    task_file = project.find(project.TASK, folder)
+    if task_file is None:
+        return project.Task()
+    return project.read_task(task_file)
+
+
+def _without_answers(task: project.Task) -> bytes:
+    """The task as a file for an annotator, who could also pass for a lead if it named them."""
+    questions = tuple(project.Question(each.text, recording=each.recording) for each in task.questions)
+    return project.encode_task(msgspec.structs.replace(task, questions=questions, leads=()))
 
 
 def _recording_files(recording: Path, name: str, root: Path, is_blind: bool, scratch: Path) -> Members:

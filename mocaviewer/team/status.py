@@ -91,10 +91,9 @@ def state_of(recording: Path, annotator: str) -> State:
 
 def not_handed_in(assignments: Assignments, annotator: str) -> str:
     """A warning that names a person's recordings that are not handed in as they are now; "" if all are."""
-    if project.find(project.TASK, assignments.folder) is None:
-        return ""
     name = team.checked_name(annotator, list(assignments.recordings))
-    waiting = [each.stem for each in assignments.of(name) or () if state_of(each, name) != "handed in"]
+    with_task = [each for each in assignments.of(name) or () if project.find(project.TASK, each.parent)]
+    waiting = [each.stem for each in with_task if state_of(each, name) != "handed in"]
     if not waiting:
         return ""
     return f"Not handed in, or changed since: {first_few(waiting, _MOST_NAMED)}."

@@ -21,6 +21,7 @@ from mocaviewer.team.agreement import compare, pooled
 from mocaviewer.team.assignments import assignments_for, share_out
 from mocaviewer.team.estimates import estimates
 from mocaviewer.team.settling import settle
+from mocaviewer.team.status import not_handed_in
 from mocaviewer.team.task_rules import Rules
 from tests.exported_takes import export
 from tests.teams import annotate
@@ -162,6 +163,21 @@ def test_a_pack_holds_the_assignment_and_gives_nothing_away(abroad):
     assert len(mv.open_video(rec.cameras[0].path)) == 10
     texts = [file.read_text() for file in abroad.rglob("*") if file.suffix in (".json", ".toml")]
     assert not [word for word in ("second", "right", "lead") for text in texts if word in text]
+
+
+def test_a_subfolder_is_packed_by_its_own_task(lab, tmp_path, cli):
+    (lab / project.TASK).rename(lab / "day1" / project.TASK)
+    project.write_vocabulary(lab / "day1" / project.VOCABULARY, {"stir": ""})
+    project.write_assignments(lab / project.ASSIGNMENTS, {"first": ["day1/a.mat", "day2/d.mat"]})
+    assert cli("team", "pack", lab, "-o", tmp_path / "out.zip").status == 0
+    abroad = tmp_path / "abroad"
+    shutil.unpack_archive(tmp_path / "out.zip", abroad)
+    assert [len(mv.load(abroad / name).cuts) for name in ("day1/a.mat", "day2/d.mat")] == [0, 2]
+    task = project.read_task(abroad / "day1" / project.TASK)
+    assert (task.blind, task.leads, task.questions) == (True, (), (project.Question("Which hand?"),))
+    assert not project.read_task(abroad / project.TASK).blind
+    assert list(project.read_vocabulary(abroad / "day1" / project.VOCABULARY)) == ["stir"]
+    assert not_handed_in(assignments_for(lab), "first") == "Not handed in, or changed since: a."
 
 
 @pytest.mark.parametrize("by_hand", [False, True])
