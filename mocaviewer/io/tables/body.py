@@ -19,6 +19,7 @@ from mocaviewer.io.readers.reading import check_size
 from mocaviewer.io.tables.sheet import BLANKS, Sheet, is_sample_cell
 from mocaviewer.io.text import Row
 from mocaviewer.model import Floats, Ints
+from mocaviewer.wording import first_few
 
 # Arrow needs several times a block's size, so blocks keep the peak near the size of the result.
 _BLOCK_BYTES = 2**21
@@ -98,11 +99,18 @@ def read_body(
         tables = list(map(read_block, blocks))
 
     if parser.first_text:
-        line, cell = min(parser.first_text)
-        sheet.notes.append(f'Text among numbers is shown as a gap, such as "{cell[:40]}" on line {line}.')
+        sheet.notes.append(_text_note(parser.first_text))
     if not kept.all():
         numbers = [array[kept] for array in numbers]
     return Body(numbers, {column: _words(tables, column, kept) for column in words})
+
+
+def _text_note(found: list[tuple[int, int, str]]) -> str:
+    """With an example from each column, so that a harmless remark in one does not hide a loss in another."""
+    examples: dict[int, str] = {}
+    for line, column, cell in sorted(found):
+        examples.setdefault(column, f'"{cell[:40]}" on line {line}')
+    return f"Text among numbers is shown as a gap, such as {first_few(list(examples.values()), 5)}."
 
 
 def _end_of_rows(sheet: Sheet, start: int, stop: int, width: int) -> int:
@@ -167,7 +175,8 @@ class _Parser:
     ragged: bool
 
     def __post_init__(self) -> None:
-        self.first_text: list[tuple[int, str]] = []
+        self.first_text: list[tuple[int, int, str]] = []
+        self.text_lines: dict[int, int] = {}
         self.columns = [column for group in self.groups for column in group]
         self.number_names = [str(column) for column in self.columns]
         self.word_names = [str(column) for column in self.words]
@@ -277,8 +286,10 @@ class _Parser:
             if cell.lower() in text.MISSING_WORDS:
                 continue
             if column in self.lenient and not is_sample_cell(cell):
-                if not self.first_text or number < self.first_text[-1][0]:
-                    self.first_text.append((number, cell))
+                # Blocks are read side by side, so an earlier line may come later.
+                if number <= self.text_lines.get(column, number):
+                    self.text_lines[column] = number
+                    self.first_text.append((number, column, cell))
                 continue
             if _may_be_thousands(cell, row):
                 cause = (

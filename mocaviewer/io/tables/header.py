@@ -1,6 +1,7 @@
 """Find the header of a table that no known program wrote, and what each of its columns is for."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -84,8 +85,11 @@ class _TimeColumn(NamedTuple):
     unit: str
 
 
-def find_header(rows: list[Row]) -> Header | None:
-    """From a table's first rows. Titles, notes and settings may stand above the header."""
+def find_header(rows: list[Row], no_owners: Collection[int] = ()) -> Header | None:
+    """From a table's first rows. Titles, notes and settings may stand above the header.
+
+    `no_owners` are columns that the further rows have shown to hold measurements.
+    """
     position = _row_of_titles(rows)
     if position is None:
         return None
@@ -108,7 +112,7 @@ def find_header(rows: list[Row]) -> Header | None:
 
     keys = [text.column_key(title.name) for title in titles]
     header = Header(rows[last].line, len(titles), keys, rows[last + 1 :])
-    _assign_columns(header, titles)
+    _assign_columns(header, titles, no_owners)
     return header
 
 
@@ -196,7 +200,7 @@ def _under(above: Row, titles: list[Title]) -> list[Title]:
     return joined
 
 
-def _assign_columns(header: Header, titles: list[Title]) -> None:
+def _assign_columns(header: Header, titles: list[Title], no_owners: Collection[int]) -> None:
     measured = {}
     time_columns = []
     for column, (title, key) in enumerate(zip(titles, header.keys, strict=True)):
@@ -212,7 +216,7 @@ def _assign_columns(header: Header, titles: list[Title]) -> None:
             header.frame = column
             if key == "coords" or not _FRAME.fullmatch(key):
                 header.counts_from = 0
-        elif _may_name_owners(header, column):
+        elif column not in no_owners and _may_name_owners(header, column):
             header.owners.append(column)
         elif key not in ("", "sub_frame", "subframe") and not time_unit:
             measured[column] = title
@@ -232,7 +236,7 @@ def _assign_columns(header: Header, titles: list[Title]) -> None:
 
 
 def _may_name_owners(header: Header, column: int) -> bool:
-    """A column "hand" or "sensor" may say whose row it is, unless it holds fractions."""
+    """A column "hand" or "sensor" may say whose row it is, unless it starts with fractions."""
     key = header.keys[column]
     if not POINT_KEY.fullmatch(key) and not _SUBJECT_KEY.fullmatch(key):
         return False

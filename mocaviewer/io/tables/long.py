@@ -1,5 +1,6 @@
 """Turn a table with a row for each marker or person at each instant into one with a row per instant."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +12,14 @@ from mocaviewer.io.tables.axis_rows import gather_markers
 from mocaviewer.io.tables.body import Words
 from mocaviewer.io.tables.header import POINT_KEY, Header
 from mocaviewer.io.tables.samples import Samples
+from mocaviewer.io.tables.sheet import is_sample_cell
 from mocaviewer.model import Floats, Ints
 
 _NAMING_KEYS = ("name", "label", "part")
 _AXIS_KEYS = ("axis", "coord", "coords", "coordinate", "component", "dimension", "variable")
 # What `read_samples` calls columns that are titled x, y and z alone.
 _UNNAMED = ("marker", "point", "pos", "position")
+_ONLY_AN_ID = re.compile(r"person|individual|subject|animal|track|tracking|.*(name|id|idx|index|number|no)")
 
 
 def owner_columns(header: Header) -> list[int]:
@@ -30,19 +33,31 @@ def owner_columns(header: Header) -> list[int]:
     return sorted(columns, key=lambda column: (_names_points(header, column), column))
 
 
-def widen(samples: Samples, header: Header, path: Path) -> None:
-    """Change `samples` in place, if the table is a long one."""
+def measured_columns(samples: Samples, header: Header) -> list[int]:
+    """In a table that is not a long one, the columns such as "hand" that hold changing numbers."""
+    columns = [column for column in header.owners if _may_be_measured(header, column, samples.words[column])]
+    return [column for column in columns if len(samples.words[column].distinct) > 1]
+
+
+def _may_be_measured(header: Header, column: int, words: Words) -> bool:
+    if column in header.texts or _ONLY_AN_ID.fullmatch(header.keys[column]):
+        return False
+    return sum(map(is_sample_cell, words.distinct)) > len(words.distinct) / 2
+
+
+def widen(samples: Samples, header: Header, path: Path) -> bool:
+    """Change `samples` in place if the table is a long one, and return whether it is."""
     found = samples.reading
     owners = {column: samples.words[column] for column in owner_columns(header)}
     varying = {column: words for column, words in owners.items() if len(words.distinct) > 1}
     varying = _without_remarks(varying, samples, header)
     if not varying:
-        return
+        return False
     codes = np.column_stack([words.codes for words in varying.values()])
     first_rows, owner_of_row = _in_order_of_appearance(codes)
     instant_of_row = _instants(samples, header, varying, owner_of_row, path)
     if instant_of_row is None:
-        return
+        return False
 
     instants = int(instant_of_row.max()) + 1
     channel_columns = sum(channel.values[0].size for channel in found.channels)
@@ -65,6 +80,7 @@ def widen(samples: Samples, header: Header, path: Path) -> None:
     gather_markers(found)
     _, first_of_instant = np.unique(instant_of_row, return_index=True)
     samples.clocks = {column: ticks[first_of_instant] for column, ticks in samples.clocks.items()}
+    return True
 
 
 def _without_remarks(varying: dict[int, Words], samples: Samples, header: Header) -> dict[int, Words]:
@@ -86,24 +102,31 @@ def _instants(
 ) -> Ints | None:
     """The instant of each row, from 0; None if every row is an instant of its own."""
     is_by_point = any(POINT_KEY.fullmatch(header.keys[column]) for column in varying)
+    counts = np.bincount(owner_of_row)
+    # Owners have about as many rows each, while the values of a measurement are rare or common.
+    is_uneven = counts.max() == 1 or counts.min() <= counts.max() / 2
+    looks_measured = is_uneven and all(_may_be_measured(header, *each) for each in varying.items())
     for clock in (header.frame, header.time):
         if clock is None:
             continue
         ticks, instant_of_row = np.unique(samples.clocks[clock], return_inverse=True)
         if len(ticks) == len(instant_of_row):
             continue
-        pairs, counts = np.unique(instant_of_row * len(owner_of_row) + owner_of_row, return_counts=True)
-        if counts.max() == 1:
+        pairs, repeats = np.unique(instant_of_row * len(owner_of_row) + owner_of_row, return_counts=True)
+        if looks_measured and not _owners_stay(pairs, len(owner_of_row)):
+            return None
+        if repeats.max() == 1:
             return instant_of_row
         if is_by_point:
-            tick = ticks[pairs[counts.argmax()] // len(owner_of_row)]
+            tick = ticks[pairs[repeats.argmax()] // len(owner_of_row)]
             raise FileError(path, f"lists a point twice at {header.keys[clock] or 'row'} {tick:.12g}")
         return None
 
     # No instant is shared, so only the order can tell: a point's next row is its next sample.
     takes_turns = np.count_nonzero(np.diff(owner_of_row)) > len(owner_of_row) / 2
-    counts = np.bincount(owner_of_row)
-    if counts.max() == 1 or not (takes_turns or (is_by_point and len(samples.reading.names) == 1)):
+    if looks_measured or counts.max() == 1:
+        return None
+    if not (takes_turns or (is_by_point and len(samples.reading.names) == 1)):
         return None
     if counts.min() < counts.max():
         raise FileError(path, "has more rows for some points than for others; add a column of frame numbers")
@@ -113,6 +136,12 @@ def _instants(
     if header.frame is not None:
         del samples.clocks[header.frame]
     return instant_of_row
+
+
+def _owners_stay(pairs: Ints, step: int) -> bool:
+    """Whether most are still there at the next instant. A pair is an instant times `step`, plus an owner."""
+    earlier = pairs[pairs // step < pairs[-1] // step]
+    return bool(np.isin(earlier + step, pairs).sum() >= len(earlier) / 2)
 
 
 def _in_order_of_appearance(codes: Ints) -> tuple[Ints, Ints]:

@@ -1,6 +1,7 @@
 """Tables that no known program wrote: markers, 2D keypoints or sensors, under one or more rows of titles."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,12 +13,13 @@ from mocaviewer.io import text
 from mocaviewer.io.readers import timing
 from mocaviewer.io.readers.reading import Reading
 from mocaviewer.io.tables import axis_rows, long
-from mocaviewer.io.tables.columns import is_position, names_a_sensor
+from mocaviewer.io.tables.columns import is_position, is_unit, names_a_sensor
 from mocaviewer.io.tables.header import Header, find_header
 from mocaviewer.io.tables.samples import Samples, note_incomplete, read_samples
 from mocaviewer.io.tables.sheet import Sheet
 from mocaviewer.io.tables.stamps import stamp_seconds
 from mocaviewer.model import Floats, Signal
+from mocaviewer.wording import first_few
 
 # Titles of tables whose rows are cuts, events or results instead of instants.
 _START = re.compile(r"(start|begin|onset)(_?(s|ms|sec|time|frame|sample|timestamp|time_\w+))?")
@@ -28,6 +30,8 @@ _OF_SUMMARIES = {"instance", "instances", "action", "recording", "participant", 
 _RATE = re.compile(r"((sample|sampling|frame|data|update|output)_?)?(rate|freq|frequency)(_hz)?|fps|fs")
 _LONE_COORDINATE = re.compile(r"(.+)[ _.][xyz]", re.IGNORECASE)
 _DEVICE_CLOCK = re.compile(r"stamp|^(device|system|sensor|unix|epoch)")
+# Such as "12%", "1.5 mV", "<0.01", "1.5-" or "1.5D+00", but no date or clock time.
+_MUCH_LIKE_A_NUMBER = re.compile(r"[<>~≤≥]? ?[-+]?\d+([.,]\d+)?([dD][-+]?\d+|[-*]| ?(?P<unit>\D\S*))?")
 _ROWS_TO_JUDGE = 30
 
 
@@ -55,8 +59,9 @@ def holds_samples(sheet: Sheet) -> bool:
     return not header.texts and not header.owners and len(sheet) > 300
 
 
-def read(sheet: Sheet) -> Reading:
-    header = _header_of_recording(sheet)
+def read(sheet: Sheet, no_owners: Collection[int] = ()) -> Reading:
+    """`no_owners` is as in `find_header`."""
+    header = _header_of_recording(sheet, no_owners)
     clocks = [column for column in (header.frame, header.time) if column is not None]
     stamps = [column for column in clocks if column in header.texts]
     samples = read_samples(
@@ -78,7 +83,12 @@ def read(sheet: Sheet) -> Reading:
     else:
         _name_pixels(found)
     apart = _take_channels_with_own_times(samples, header, sheet.path)
-    long.widen(samples, header, sheet.path)
+    if not long.widen(samples, header, sheet.path):
+        measured = long.measured_columns(samples, header)
+        if measured:
+            # It took all the rows to tell that a column such as "hand" is a channel.
+            return read(replace(sheet, notes=[]), [*no_owners, *measured])
+    _note_unread_numbers(found, sheet, header)
 
     if not clocks and not header.owners:
         _note_empty_rows(found)
@@ -106,10 +116,10 @@ def read(sheet: Sheet) -> Reading:
     return found
 
 
-def _header_of_recording(sheet: Sheet) -> Header:
+def _header_of_recording(sheet: Sheet, no_owners: Collection[int]) -> Header:
     if not sheet.head():
         raise FileError(sheet.path, "is empty")
-    header = find_header(sheet.head())
+    header = find_header(sheet.head(), no_owners)
     # Positions that someone opens by name are samples, unless they are an export of instances.
     if header and _is_about_something_else(header) and (not header.markers or _lists_instances(header)):
         raise FileError(sheet.path, "holds no markers or signals: its rows are cuts, events or results")
@@ -224,6 +234,28 @@ def _incomplete_markers(header: Header) -> list[str]:
             names.append(lone[1])
     quaternions = {key[:-2] for key in header.keys if key.endswith("_w")}
     return [name for name in dict.fromkeys(names) if text.column_key(name) not in quaternions]
+
+
+def _note_unread_numbers(found: Reading, sheet: Sheet, header: Header) -> None:
+    """A column that starts with text is passed over as remarks. Say so if it seems to hold measurements."""
+    passed_over = sorted(set(header.texts) - {header.time, *long.owner_columns(header)})
+    if not passed_over:
+        return
+    rows = [*header.first_rows, *sheet.rows(max(len(sheet) - 5, header.start))]
+    examples = []
+    for column in passed_over:
+        cells = [row.cell(column) for row in rows if row.cell(column)]
+        if any(map(_is_much_like_a_number, cells)):
+            examples.append(f'"{cells[0][:40]}" in column {column + 1}')
+    if examples:
+        found.notes.append(f"Columns that start with text are not shown: {first_few(examples, 5)}.")
+
+
+def _is_much_like_a_number(cell: str) -> bool:
+    match = _MUCH_LIKE_A_NUMBER.fullmatch(cell)
+    if match is None:
+        return text.parse_number(cell) is not None
+    return match["unit"] is None or is_unit(match["unit"])
 
 
 def _name_pixels(found: Reading) -> None:

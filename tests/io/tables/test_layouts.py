@@ -132,6 +132,61 @@ def test_a_lone_sensor_may_read_whole_numbers(tmp_path):
     assert rec.signal("sensor").values[:3].tolist() == [500, 501, 502]
 
 
+@pytest.mark.parametrize("title", ["hand", "Sensor", "marker"])
+@pytest.mark.parametrize("kind", ["noise", "slow", "trigger", "late fractions"])
+@pytest.mark.parametrize("clock", ["time", "other"])
+def test_whole_numbers_beside_other_channels_are_a_channel(tmp_path, title, kind, clock):
+    steps = np.arange(300)
+    values = {
+        "noise": np.random.default_rng(0).normal(500, 9, 300).round(),
+        "slow": steps // 20,
+        "trigger": steps % 70 == 0,
+        "late fractions": np.maximum(steps - 250, 0) / 4,
+    }[kind].astype(float)
+    rows = [[clock, title, "arm"], *([k / 100, f"{values[k]:g}", 1.5] for k in steps)]
+    rec = load(tmp_path, rows, rate=100)
+    assert [channel.name for channel in rec.channels][-2:] == [title, "arm"]
+    np.testing.assert_array_equal(rec.signal(title).values, values)
+
+
+def test_a_repeated_time_does_not_make_owners_of_a_channel(tmp_path):
+    values = np.random.default_rng(0).normal(500, 30, 300).round()
+    times = [*range(100), *range(99, 299)]
+    rec = load(
+        tmp_path, [["time_ms", "hand", "arm"], *([10 * t, values[k], 1.5] for k, t in enumerate(times))]
+    )
+    assert [channel.name for channel in rec.channels] == ["hand", "arm"]
+
+
+def test_a_hand_that_is_seldom_seen_still_owns_its_rows(tmp_path):
+    seen = sorted([*((k, 0) for k in range(60)), *((k, 1) for k in range(10, 20))])
+    rec = load(tmp_path, [["time", "hand", "grip"], *([k / 100, hand, 1.5] for k, hand in seen)])
+    assert [channel.name for channel in rec.channels] == ["hand0:grip", "hand1:grip"]
+
+
+@pytest.mark.parametrize("negative", ["(1.5)", "(1,5)", "\u20131.5"])
+def test_negatives_as_spreadsheets_show_them(tmp_path, negative):
+    rows = "".join(f"{k / 100};{negative};2;3;{negative}\n" for k in range(20))
+    rec = mv.load(save(tmp_path, "a.csv", f"time;a_x;a_y;a_z;emg\n{rows}"), units="mm")
+    assert (set(rec.positions[:, 0, 0]), set(rec.signal("emg").values), rec.notes) == ({-1.5}, {-1.5}, ())
+
+
+@pytest.mark.parametrize("cell", ["12%", "1.5 mV", "1.5-", "<0.01", "1.5D+00", "#DIV/0!", "wait"])
+@pytest.mark.parametrize("where", [range(50, 51), range(9), range(200)])
+def test_no_cell_of_a_channel_is_lost_without_a_word(tmp_path, cell, where):
+    rows = [[k / 100, 0.5, 0.5, ""] for k in range(300)]
+    rows[20][3] = "a remark"
+    for k in where:
+        rows[k][2] = cell
+    assert f'"{cell}"' in " ".join(load(tmp_path, [["time", "arm", "emg", "note"], *rows]).notes)
+
+
+@pytest.mark.parametrize(("cell", "notes"), [("87%", 1), ("2 mV", 1), ("rest", 0), ("2024-05-01", 0)])
+def test_a_column_of_text_gets_a_note_only_if_it_seems_measured(tmp_path, cell, notes):
+    rec = load(tmp_path, [["time", "arm", "other"], *([k / 100, 0.5, cell] for k in range(60))])
+    assert len(rec.notes) == notes
+
+
 def test_nexus_events_keep_their_people_apart(tmp_path):
     rows = [["Events"], [100], ["Subject", "Context", "Name", "Time (s)"]]
     rows += [["Ann", "Left", "Foot Strike", 0.02], ["Bo", "Left", "Foot Strike", 0.05]]
