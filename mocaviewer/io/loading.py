@@ -11,6 +11,7 @@ from mocaviewer.io.cameras import with_found_cameras, with_videos
 from mocaviewer.io.dataset import absolute
 from mocaviewer.io.index_array import InvalidIndex
 from mocaviewer.io.store import layout, sidecar
+from mocaviewer.io.store.bounds import note_on_outside
 from mocaviewer.io.store.following import Followed, follow
 from mocaviewer.io.store.revisions import revision_of
 from mocaviewer.io.store.sidecar import StoredWork, UnreadableWork
@@ -143,7 +144,7 @@ def open_recording(
     own = followed.get(annotator)
     if not unreadable and not (own and filled_tiers(own.annotation)):
         opened = replace(opened, lacks_work=True, offer=offered_version(rec, [layout.own_folder(source)]))
-    notes = [opened.change, opened.other_take, opened.other_index]
+    notes = [opened.change, opened.other_take, opened.other_index, note_on_outside(rec)]
     if opened.offer:
         notes.append(opened.offer.invitation)
     rec = replace(rec, notes=(*rec.notes, *filter(None, notes)))

@@ -8,6 +8,7 @@ from mocaviewer.errors import FileError, InputError
 from mocaviewer.io.dataset import absolute
 from mocaviewer.io.loading import open_recording
 from mocaviewer.io.store import kept, layout, permissions, sidecar
+from mocaviewer.io.store.bounds import within_bounds
 from mocaviewer.io.store.conflicts import Conflict, changed_elsewhere
 from mocaviewer.io.store.copies import save_copy
 from mocaviewer.io.store.fingerprint import fingerprint_of
@@ -38,7 +39,8 @@ def save(
     Parameters
     ----------
     rec
-        The recording, with its work.
+        The recording, with its work. An interval that runs past the end is saved up to the last sample. An
+        item that lies wholly outside is an error.
     path
         By default its own file: a `.mat` gets its `index` and `labels`, any other source is left alone,
         and all the work goes into the `mocaviewer-annotations` folder.
@@ -51,6 +53,7 @@ def save(
     overwrite
         Save even if another program has saved since `rec` was loaded, which is otherwise an error.
     """
+    rec = within_bounds(rec, annotator_of(rec))
     if path is not None and not is_source(rec, path):
         save_copy(rec, absolute(path))
         return

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import mocaviewer as mv
+from mocaviewer.io.store.saving import save_in_place
 
 
 @pytest.fixture
@@ -40,6 +41,37 @@ def test_work_that_could_not_be_read_again_replaces_nothing(rec):
     with pytest.raises(mv.FileError, match=r"cameras\[0\].offset"):
         mv.save(rec.with_cameras([mv.Camera("side.mp4", offset=np.nan)]))
     assert mv.load(rec.path).work == rec.work
+
+
+@pytest.mark.parametrize(
+    "tier",
+    [
+        mv.IntervalTier("late", items=[mv.Interval(100, 300)]),
+        mv.EventTier("late", items=[mv.Event(100)]),
+        mv.EventTier("late", items=[mv.Event(-1)]),
+        mv.CutTier("late", cuts=(5, 100)),
+    ],
+)
+def test_an_item_outside_the_recording_is_refused(rec, tier):
+    for path in (None, rec.path.with_suffix(".eaf")):
+        with pytest.raises(mv.InputError, match='"late" must lie within samples 0 to 99'):
+            mv.save(rec.with_tier(tier), path)
+    assert mv.load(rec.path).tier("late") is None
+
+
+def test_an_interval_ends_with_the_recording(rec):
+    mv.save(rec.with_tier(mv.IntervalTier("states", items=[mv.Interval(90, rec.sample_count, "rest")])))
+    back = mv.load(rec.path)
+    assert (back.tier("states").items, back.notes) == ((mv.Interval(90, 99, "rest"),), ())
+
+
+def test_items_that_were_stored_outside_are_pointed_out_and_kept(rec):
+    late = mv.IntervalTier("late", items=[mv.Interval(90, 120), mv.Interval(150, 300)])
+    save_in_place(rec.with_tier(late), "", rec.revision, overwrite=False)
+    back = mv.load(rec.path)
+    assert '2 items outside its samples, in "late"' in back.notes[0]
+    mv.save(back.with_cuts([3, 9]))
+    assert mv.load(rec.path).tier("late") == late
 
 
 def test_a_camera_that_is_not_there_cannot_be_replaced(rec):
