@@ -63,10 +63,11 @@ def _reach(phase: Floats) -> Floats:
     return np.column_stack([-135 * out, -105 * out, 20 * out + 45 * np.sin(np.pi * out)])
 
 
+# Each lasts about as long as some other, or an experiment that matches durations would leave it out.
 ACTIONS = {
     "cutting": Action(1.8, (95, 195, 125), _saw),
     "eating": Action(1.9, (305, 180, 75), _eat),
     "mixing": Action(0.7, (115, 65, 190), _stir),
     "reaching": Action(1.5, REST, _reach),
-    "rolling": Action(1.0, (20, 175, 85), _roll),
+    "rolling": Action(0.8, (20, 175, 85), _roll),
 }

@@ -207,7 +207,10 @@ def _notes(pool: Pool, trials: list[Trial]) -> tuple[str, ...]:
     notes = list(pool.notes)
     alone = sorted(pool.unmatched)
     if alone:
-        notes.append(f"Actions left out because no other matches their duration: {', '.join(alone)}")
+        notes.append(
+            f"Actions left out because no other matches their duration: {', '.join(alone)}. "
+            "Unmatched durations would show them, but their duration alone would then give them away"
+        )
     shared = sum(trial.match.file == trial.target.file != trial.foil.file for trial in trials)
     if shared:
         notes.append(f"In {shared} of {len(trials)} trials the Target and its match come from one recording")

@@ -4,7 +4,11 @@ from scipy.io import whosmat
 
 import mocaviewer as mv
 from mocaviewer.demo import write_demo
+from mocaviewer.demo.actions import ACTIONS
 from mocaviewer.errors import Cancelled, FileError
+from mocaviewer.experiment.design import Design
+from mocaviewer.experiment.planning import make_plan
+from mocaviewer.experiment.pool import load_pool
 from mocaviewer.io.dataset import find_recordings
 
 MIXING = "data/mocap/training/mixing_tr.mat"
@@ -28,6 +32,12 @@ def test_holds_annotated_and_open_takes_and_labelled_scenes(demo):
     assert len(mv.load(demo / "data/mocap/test/mixing_test.mat").cuts) == 0
     assert set(mv.load(demo / SCENE).labels) == {"reaching", "mixing", "eating", "pause"}
     assert "Synthetic" in (demo / "README.md").read_text(encoding="utf-8")
+
+
+def test_a_first_experiment_shows_every_action_and_duration_gives_none_away(demo):
+    plan = make_plan(load_pool(Design(dataset=str(demo))), "1")
+    assert {trial.target.action for trial in plan.trials} == set(ACTIONS)
+    assert not [note for note in plan.notes if "duration" in note]
 
 
 @pytest.mark.parametrize("name", [MIXING, SCENE])
