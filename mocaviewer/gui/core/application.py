@@ -16,6 +16,7 @@ from mocaviewer.locations import RESOURCES
 
 _GL_RENDERER = 0x1F01
 _COLLECTING_MS = 1000
+_COLLECTOR = "collector"
 
 
 @cache
@@ -43,10 +44,22 @@ def application() -> QApplication:
     # Python collects cycles in whichever thread is running, and Qt objects must die in this one.
     gc.disable()
     collector = QTimer(app, interval=_COLLECTING_MS)
+    collector.setObjectName(_COLLECTOR)
     collector.timeout.connect(_collect_cycles)
     collector.start()
     atexit.register(_delete_windows)
     return app
+
+
+def set_collecting(is_on: bool) -> None:
+    """Pause or resume the collection of cycles. A full one takes longer than a frame."""
+    collector = application().findChild(QTimer, _COLLECTOR)
+    if collector is None:  # The application is a script's own.
+        return
+    if is_on:
+        collector.start()
+    else:
+        collector.stop()
 
 
 def _collect_cycles() -> None:

@@ -53,6 +53,16 @@ class Participant:
         self.app.until(lambda: not self.app.window.findChild(Runner))
 
 
+def test_no_garbage_is_collected_during_a_run(new_window, design, qapp):
+    collector = qapp.findChild(QTimer, "collector")
+    person = Participant(new_window(), design, "1")
+    person.press(Key.Key_Space, Phase.INSTRUCTIONS)
+    assert not collector.isActive()
+    person.press(Key.Key_Escape, Phase.STIMULI)
+    person.leave(Phase.PAUSED)
+    assert collector.isActive()
+
+
 @pytest.mark.parametrize("graphics_card", [False, True])
 def test_a_whole_run_is_interrupted_resumed_and_analysed(new_window, design, monkeypatch, graphics_card):
     if graphics_card and not stimulus_window.opengl_renderer():

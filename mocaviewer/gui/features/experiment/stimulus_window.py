@@ -22,7 +22,7 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
 
 from mocaviewer.experiment.record import Display
-from mocaviewer.gui.core.application import application, opengl_renderer
+from mocaviewer.gui.core.application import opengl_renderer, set_collecting
 from mocaviewer.gui.core.widgets import column
 from mocaviewer.gui.features.experiment.screens import BACKGROUND, pixels_of
 
@@ -111,7 +111,7 @@ class StimulusWindow(QWidget):
     def present(self, show: Show) -> None:
         """Go full screen until the show is over. It then emits `ended` and deletes itself."""
         self._show = show
-        self._collect_cycles(False)
+        set_collecting(False)
         self.showFullScreen()
         self.activateWindow()
         self.setFocus()
@@ -180,14 +180,6 @@ class StimulusWindow(QWidget):
                 self._show.paint(painter, self.size(), self._now, whole=whole)
         self._drawn = True
 
-    def _collect_cycles(self, collect: bool) -> None:
-        """A full collection takes longer than a frame."""
-        collector = application().property("collector")
-        if collector and collect:
-            collector.timer.start()
-        elif collector:
-            collector.timer.stop()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._swapping:
             self._draw(self, whole=not self._only_moving or event.region() != self._moving)
@@ -221,7 +213,7 @@ class StimulusWindow(QWidget):
             event.ignore()
         elif self._show:
             self._show = None
-            self._collect_cycles(True)
+            set_collecting(True)
             self.hide()
             self.deleteLater()
             self.ended.emit()
