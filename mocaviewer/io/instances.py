@@ -51,8 +51,8 @@ def load_action(
     action
         Named as its file (`dish`, `dish_test`) or in words.
     split
-        The subfolder that the take must be in, such as "test". By default the action's only take, or
-        else the one in "training".
+        The subfolder that decides between takes of the same action; by default "training". If it is
+        given, a training take never stands in for a test take, nor the reverse.
     marker
         Only this marker.
     instance
@@ -65,10 +65,12 @@ def load_action(
     """
     entries = find_recordings(folder)
     named = [entry for entry in entries if action.lower() in _spellings(entry)]
-    if split is None and len(named) > 1:
-        split = "training"
-    if split is not None:
-        named = [entry for entry in named if _is_in_split(entry, split)]
+    if len(named) > 1:
+        split = split or "training"
+        in_folder = [entry for entry in named if entry.path.parent.name == split]
+        named = in_folder or [entry for entry in named if split in _splits_of(entry)]
+    elif named and split and _is_of_another_split(named[0], action, split):
+        named = []
     if len(named) != 1:
         known = ", ".join(sorted({entry.action for entry in entries}))
         take = f"{split or ''} take".strip()
@@ -90,12 +92,20 @@ def _spellings(entry: Entry) -> tuple[str, ...]:
     return entry.name.lower(), entry.action, moca.in_words(entry.action).lower()
 
 
-def _is_in_split(entry: Entry, split: str) -> bool:
+def _splits_of(entry: Entry) -> set[str]:
     """By its folder, or by a name such as `dish_test`."""
-    if split in (entry.path.parent.name, entry.group):
-        return True
-    take = moca.take_of(entry.name)
-    return take is not None and take.split == split
+    splits = {entry.path.parent.name, entry.group}
+    if take := moca.take_of(entry.name):
+        splits.add(take.split)
+    return splits
+
+
+def _is_of_another_split(entry: Entry, action: str, split: str) -> bool:
+    """Whether a training take would pass for a test take, or the reverse. A file's name says which it is."""
+    if action.lower() == entry.name.lower() and moca.take_of(entry.name):
+        return False
+    splits = _splits_of(entry)
+    return split not in splits and bool(splits & {"training", "test"})
 
 
 def segment_action(rec: Recording, path: Path | str | None = None) -> list[Floats]:

@@ -86,6 +86,20 @@ def test_load_action_never_gives_another_split_than_the_one_asked_for(tmp_path):
     np.testing.assert_array_equal(mv.load_action(tmp_path, "dish_test"), test.positions)
 
 
+@pytest.mark.parametrize(
+    ("files", "action"),
+    [
+        (["wave.mat"], "wave"),
+        (["day1/wave.mat"], "wave"),
+        (["test/dish_test.mat"], "dish_test"),
+        (["training/dish_tr.mat", "backup/dish_tr.mat"], "dish"),
+    ],
+)
+def test_a_split_does_not_hide_the_take_that_is_clearly_meant(tmp_path, files, action):
+    takes = [mv.load(write_moca(tmp_path / name, seed=seed)) for seed, name in enumerate(files)]
+    np.testing.assert_array_equal(mv.load_action(tmp_path, action, split="training"), takes[0].positions)
+
+
 def test_one_video_needs_no_list(tmp_path):
     video = tmp_path / "side.mp4"
     video.touch()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from math import isclose
 from pathlib import Path
 
 from mocaviewer.analysis.cleanup import cleaned
@@ -11,7 +12,11 @@ from mocaviewer.analysis.measures import tables
 from mocaviewer.analysis.measures.instances import MeasuredInstance, MeasuredRecording, measure_recording
 from mocaviewer.analysis.table import Table, Tabular
 from mocaviewer.errors import Cancelled, FileError, InputError, MocaviewerError, naming
+from mocaviewer.io import team
 from mocaviewer.io.dataset import Entry, find_recordings
+from mocaviewer.io.loading import load
+from mocaviewer.io.store.revisions import annotator_of, data_of
+from mocaviewer.io.units import unit_of
 from mocaviewer.model import INDEX_TIER, Recording
 from mocaviewer.model.gait import STRIDES
 from mocaviewer.model.tiers import size_of
@@ -144,10 +149,9 @@ def measure(
     mirror
         Measure each stride on its own side: given "LKneeAngles.x", right strides use "RKneeAngles.x".
     rate, units, up
-        As in `load`, where the files lack or misstate them.
+        As in `load`, where the files lack or misstate them. A loaded recording must agree with them.
     annotator
-        Measure this person's work instead of the shared annotation. Like those three, it is for a file or
-        a folder.
+        Measure this person's work instead of the shared annotation.
     progress
         Called with the fraction that is done.
 
@@ -164,13 +168,36 @@ def measure(
     signals = _several(signal)
     by = _several(by)
     if isinstance(source, Recording):
-        if annotator or rate or units or up:
-            raise InputError("rate, units, up and annotator are for files; give them to `load` instead")
-        entry = Entry(source.path or Path(source.name))
-        return measure_entries([entry], lambda path: source, signals, tier, by, mirror, progress)
+        _check_reading(source, rate, units, up)
+        rec = _as_annotated_by(source, annotator)
+        entry = Entry(rec.path or Path(rec.name))
+        return measure_entries([entry], lambda path: rec, signals, tier, by, mirror, progress)
     entries = find_recordings(source, lone_videos=True)
     read = file_reader(entries, rate=rate, units=units, up=up, annotator=annotator)
     return measure_entries(entries, read, signals, tier, by, mirror, progress)
+
+
+def _check_reading(rec: Recording, rate: float | None, units: str | None, up: str | None) -> None:
+    """A loaded recording cannot be read in another way, and ignoring that would give wrong numbers."""
+    agrees = rate is None or isclose(rate, rec.rate)
+    is_same_space = units in (None, rec.setup.units) and up in (None, rec.setup.up)
+    if agrees and not is_same_space and rec.path:
+        as_asked = load(rec.path, rate=rec.rate, units=units or rec.setup.units, up=up or rec.setup.up)
+        agrees = as_asked.has_markers_of(data_of(rec))
+    elif agrees and not is_same_space:
+        agrees = unit_of(units or "mm") == "mm" and (up or "z").lower() == "z"
+    if not agrees:
+        raise InputError(f"{rec.name} was read with another rate, unit or up axis; give them to `load`")
+
+
+def _as_annotated_by(rec: Recording, annotator: str) -> Recording:
+    """Work that was loaded as that person's stays as it is, with its unsaved edits."""
+    if not annotator or annotator.casefold() == annotator_of(rec).casefold():
+        return rec
+    name = team.known_annotator(annotator, filter(None, [rec.path]))
+    if name == annotator_of(rec):
+        return rec
+    return rec.with_annotation(team.annotation_of(rec, name or team.SHARED))
 
 
 def measure_entries(

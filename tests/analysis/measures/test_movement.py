@@ -93,3 +93,20 @@ def test_curves_are_the_mean_and_sd_of_the_whole_instances_that_are_kept():
     assert set(curves.n) == {2}
     assert measures.to_dataframe().instance.tolist() == [0, 1, 3]
     assert "Left out: 1." in measures.notes
+
+
+def test_a_loaded_recording_takes_an_annotator_and_the_reading_that_it_has(tmp_path):
+    mv.save(recording(1000 + circle(), [0, 200, 400]), tmp_path / "a.c3d")
+    rec = mv.load(tmp_path / "a.c3d")
+    mv.save(rec.with_cuts([0, 100]), annotator="first")
+
+    def durations(source, **options):
+        return mv.measure(source, "P.x", **options).to_dataframe().duration_s.tolist()
+
+    assert durations(rec, rate=RATE, units="mm", up="z") == [1, 1]
+    assert durations(rec, annotator="First") == [0.5]
+    unsaved = mv.load(rec.path, annotator="first").with_cuts([0, 50])
+    assert durations(unsaved, annotator="first") == [0.25]
+    for options in ({"rate": 50}, {"units": "m"}, {"up": "y"}, {"annotator": "nobody"}):
+        with pytest.raises(mv.InputError):
+            mv.measure(rec, **options)
