@@ -132,9 +132,11 @@ def column_of(columns: dict[str, int], keys: Iterable[str]) -> int | None:
 def parse_number(text: str) -> float | None:
     """A finite number with a decimal point or comma, or None. A lone comma is always decimal."""
     text = text.strip().replace("\u2212", "-").replace("\u2013", "-")
-    # Spreadsheets have a style that shows -1.5 as (1.5).
+    # Spreadsheets have styles that show -1.5 as (1.5) or 1.5-.
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
+    elif text.endswith("-"):
+        text = "-" + text[:-1]
     if grouped := _GROUPED.fullmatch(text):
         thousands_separator = grouped[1] or grouped[2]
         text = text.replace(thousands_separator, "")

@@ -30,8 +30,8 @@ _OF_SUMMARIES = {"instance", "instances", "action", "recording", "participant", 
 _RATE = re.compile(r"((sample|sampling|frame|data|update|output)_?)?(rate|freq|frequency)(_hz)?|fps|fs")
 _LONE_COORDINATE = re.compile(r"(.+)[ _.][xyz]", re.IGNORECASE)
 _DEVICE_CLOCK = re.compile(r"stamp|^(device|system|sensor|unix|epoch)")
-# Such as "12%", "1.5 mV", "<0.01", "1.5-" or "1.5D+00", but no date or clock time.
-_MUCH_LIKE_A_NUMBER = re.compile(r"[<>~≤≥]? ?[-+]?\d+([.,]\d+)?([dD][-+]?\d+|[-*]| ?(?P<unit>\D\S*))?")
+# Such as "12%", "1.5 mV", "<0.01" or "1.5D+00", but no date or clock time.
+_MUCH_LIKE_A_NUMBER = re.compile(r"[<>~≤≥]? ?[-+]?\d+([.,]\d+)?([dD][-+]?\d+|\*| ?(?P<unit>\D\S*))?")
 _ROWS_TO_JUDGE = 30
 
 

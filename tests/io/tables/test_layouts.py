@@ -164,14 +164,14 @@ def test_a_hand_that_is_seldom_seen_still_owns_its_rows(tmp_path):
     assert [channel.name for channel in rec.channels] == ["hand0:grip", "hand1:grip"]
 
 
-@pytest.mark.parametrize("negative", ["(1.5)", "(1,5)", "\u20131.5"])
+@pytest.mark.parametrize("negative", ["(1.5)", "(1,5)", "1.5-", "\u20131.5"])
 def test_negatives_as_spreadsheets_show_them(tmp_path, negative):
     rows = "".join(f"{k / 100};{negative};2;3;{negative}\n" for k in range(20))
     rec = mv.load(save(tmp_path, "a.csv", f"time;a_x;a_y;a_z;emg\n{rows}"), units="mm")
     assert (set(rec.positions[:, 0, 0]), set(rec.signal("emg").values), rec.notes) == ({-1.5}, {-1.5}, ())
 
 
-@pytest.mark.parametrize("cell", ["12%", "1.5 mV", "1.5-", "<0.01", "1.5D+00", "#DIV/0!", "wait"])
+@pytest.mark.parametrize("cell", ["12%", "1.5 mV", "<0.01", "1.5D+00", "#DIV/0!", "wait"])
 @pytest.mark.parametrize("where", [range(50, 51), range(9), range(200)])
 def test_no_cell_of_a_channel_is_lost_without_a_word(tmp_path, cell, where):
     rows = [[k / 100, 0.5, 0.5, ""] for k in range(300)]
