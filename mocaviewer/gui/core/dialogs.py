@@ -132,7 +132,8 @@ def choose_output(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
         dialog.setDefaultSuffix(patterns.split()[0])
 
     dialog.filterSelected.connect(use_suffix_of)
-    use_suffix_of(dialog.selectedNameFilter())
+    # Not the selected filter, which the system's own dialog lacks until it is shown.
+    use_suffix_of(dialog.nameFilters()[0])
     dialog.selectFile(name)
     chosen = _only(_run(dialog))
     if chosen:
