@@ -3,6 +3,7 @@
 Needs the project and its `bundle` extra installed. The result is FOLDER/mocaviewer, by default in dist.
 """
 
+import os
 import shutil
 import sys
 import tempfile
@@ -63,7 +64,15 @@ def copy_licences(folder: Path) -> None:
     (folder / "versions.txt").write_text(versions, encoding="utf-8")
 
 
+def prefer_pythons_own_libraries() -> None:
+    """Conda's Python needs its own libexpat and others, where PyInstaller may find the system's first."""
+    if sys.platform == "linux" and Path(sys.base_prefix, "conda-meta").is_dir():
+        folders = [str(Path(sys.base_prefix, "lib")), os.environ.get("LD_LIBRARY_PATH", "")]
+        os.environ["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, folders))
+
+
 def main(destination: Path) -> None:
+    prefer_pythons_own_libraries()
     with tempfile.TemporaryDirectory() as work:
         options = ["--name=mocaviewer", "--noconfirm", "--log-level=WARN", f"--paths={ROOT}"]
         options += [f"--distpath={destination}", f"--workpath={work}", f"--specpath={work}"]
@@ -80,7 +89,9 @@ def main(destination: Path) -> None:
     bundle = destination / "mocaviewer"
     copy_licences(bundle / "licences")
     extras = [ROOT / "LICENSE", ROOT / "packaging" / "THIRD-PARTY.md", ICON]
-    for file in extras + [ROOT / "packaging" / "mocaviewer.desktop"] * (sys.platform == "linux"):
+    if sys.platform == "linux":
+        extras.append(ROOT / "packaging" / "mocaviewer.desktop")
+    for file in extras:
         shutil.copy(file, bundle)
     print(f"Built {bundle}")
 

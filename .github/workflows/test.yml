@@ -26,6 +26,8 @@ jobs:
           python -m pip install --constraint packaging/constraints.txt ".[bundle]"
           python packaging/bundle.py
           dist/mocaviewer/mocaviewer demo --screenshot demo.png
+          dist/mocaviewer/mocaviewer demo --write demo
+          dist/mocaviewer/mocaviewer stats demo --table lengths --output lengths.svg
           tar -czf "mocaviewer-${RUNNER_OS}.tar.gz" -C dist mocaviewer
       - if: matrix.python == '3.13'
         uses: actions/upload-artifact@v4
