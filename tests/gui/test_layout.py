@@ -134,3 +134,13 @@ def test_the_buttons_of_a_panel_follow_the_theme(app):
         app.run(command)
         lightness.append(button.icon().pixmap(72).toImage().pixelColor(36, 36).lightness())
     assert lightness[0] > 200 > 50 > lightness[1]
+
+
+def test_a_tool_that_was_behind_another_tab_last_time_comes_up_in_front(app, new_window, dataset):
+    app.run("measures")
+    app.workspace.panels.docks["Recordings"].raise_()
+    app.settle()
+    app.workspace.panels.remember()
+    again = new_window(dataset)
+    again.run("measures")
+    assert "Measures" in in_sight(again)

@@ -74,6 +74,8 @@ class Panels(QObject):
             # A panel that floated last time would cover the plots as it comes up.
             if not self._window.restoreDockWidget(dock) or dock.isFloating():
                 self._place(dock, beside)
+            # One that is restored as open would stay behind the tab that was in front last time.
+            dock.hide()
             if wide:
                 dock.visibilityChanged.connect(partial(self._fitting.follow_wide_tool, title))
         dock = self.docks[title]
