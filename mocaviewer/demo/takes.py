@@ -41,13 +41,14 @@ class DemoTake:
         return perform(self.script, self.rng)
 
 
+# They are filmed in this order, so those that a newcomer opens first come first.
 TAKES = (
     DemoTake("training", "mixing_tr", [("mixing", 12)], 33),
+    DemoTake("test", "mixing_test", [("mixing", 11)], 30, annotated=False),
     DemoTake("training", "cutting_tr", [("cutting", 5)], 29),
     DemoTake("training", "eating_tr", [("eating", 5)], 31),
     DemoTake("training", "reaching_tr", [("reaching", 6)], 28),
     DemoTake("training", "rolling_tr", [("rolling", 8)], 35),
-    DemoTake("test", "mixing_test", [("mixing", 11)], 30, annotated=False),
     DemoTake("test", "cutting_test", [("cutting", 4)], 11),
     DemoTake("test", "eating_test", [("eating", 4)], 32),
     DemoTake("test", "reaching_test", [("reaching", 5)], 14),

@@ -14,7 +14,7 @@ from mocaviewer.io.store.autosave import Autosave, LeftBehind
 from mocaviewer.io.store.restoring import with_work
 from mocaviewer.io.store.revisions import revision_of
 from mocaviewer.io.store.sources import ReadOptions, reading_of
-from mocaviewer.model import INDEX_TIER, Cleanup, CutTier, Recording
+from mocaviewer.model import INDEX_TIER, Camera, Cleanup, CutTier, Recording
 
 
 class Document:
@@ -66,6 +66,11 @@ class Document:
         """Make `recording` the current state, as one undoable step named `label`."""
         self.history.push(label, recording, gesture)
         self._keep_edits()
+
+    def take_found_cameras(self, cameras: tuple[Camera, ...]) -> None:
+        """Use videos that have turned up since it was read. The edits and their undo stay."""
+        self.history.revise(lambda rec: replace(rec, found_cameras=cameras))
+        self._cleaned = {key: replace(rec, found_cameras=cameras) for key, rec in self._cleaned.items()}
 
     def autosave_ahead(self, recording: Recording) -> None:
         """Have a crash leave `recording`, which is no edit yet. The next edit, or closing, supersedes it."""

@@ -1,6 +1,6 @@
 """Unlimited undo as a list of labelled snapshots."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from mocaviewer.model import Recording
@@ -52,6 +52,10 @@ class History:
         if recording.work != self._steps[-1].recording.work:
             self._steps.append(_Step(label, recording, gesture))
         self._at = len(self._steps) - 1
+
+    def revise(self, change: Callable[[Recording], Recording]) -> None:
+        """Change every step in a way that is no edit, so that undo does not take it back."""
+        self._steps = [step._replace(recording=change(step.recording)) for step in self._steps]
 
     def undo(self) -> None:
         self._at = max(0, self._at - 1)

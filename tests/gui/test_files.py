@@ -223,8 +223,12 @@ def test_the_demo_opens_before_all_of_it_is_filmed(new_window, monkeypatch):
     show_recording(app.workspace, second)
     app.until(lambda: app.session.current and app.session.current.path == second)
     assert app.session.recording.cameras == ()
+    app.session.edit("Cut", app.session.recording.with_cuts([280, 354]))
     may_go_on.set()
-    app.until(lambda: app.session.current and len(app.session.recording.cameras) == 3)
+    app.until(lambda: len(app.workspace.feed.cameras) == 3)
+    assert app.cuts == [280, 354]
+    app.run("undo")
+    assert (app.cuts, len(app.workspace.feed.cameras)) == ([], 3)
 
 
 @pytest.mark.parametrize(("answer", "first_cut"), [("Revert", 10), ("Cancel", 0)])

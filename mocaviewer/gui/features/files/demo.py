@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mocaviewer.gui.core.opening import open_path, reopen
+from mocaviewer.gui.core.opening import open_path
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.io.dataset import find_cameras
 
@@ -23,16 +23,16 @@ def finish_demo(workspace: Workspace, folder: Path) -> None:
     from mocaviewer.demo import write_demo
 
     def show_new_videos(folder: Path) -> None:
-        document = workspace.session.current
-        if document is None:
-            return
-        workspace.session.saved.emit(document.path)
-        rec = document.recording
-        has_new_videos = len(find_cameras(document.path, rec.rate)[0]) > len(rec.found_cameras)
-        # Reading it again would cost the person their undo, or the proposals that they are looking at.
-        is_untouched = not (document.history.undo_label or document.modified or workspace.reviewer.open)
-        if has_new_videos and is_untouched:
-            reopen(workspace)
+        session = workspace.session
+        for document in session.documents.values():
+            rec = document.recording
+            cameras, _ = find_cameras(document.path, rec.rate)
+            if len(cameras) > len(rec.found_cameras):
+                document.take_found_cameras(cameras)
+        if session.current:
+            session.saved.emit(session.current.path)
+        if session.has_unannounced_edit:
+            session.announce_edit()
 
     workspace.jobs.run(
         "Filming the demo's other takes",
