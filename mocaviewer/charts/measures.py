@@ -15,7 +15,6 @@ from mocaviewer.charts.chart import (
     PAGE_WIDTH,
     Chart,
     Target,
-    action_names,
     shortened,
     size_for_rows,
 )
@@ -82,7 +81,7 @@ CHARTS = {"curves": curves_chart, "budget": budget_chart}
 
 def _group_names(groups: Sequence[Sequence[str]]) -> list[str]:
     """What all groups have in common, such as their folder, is not repeated in each."""
-    parts = [action_names(names) for names in zip(*groups, strict=True)]
+    parts = [[shortened(name) for name in names] for names in zip(*groups, strict=True)]
     telling = [names for names in parts if len(set(names)) > 1] or parts
     return [", ".join(filter(None, names)) or "all" for names in zip(*telling, strict=True)]
 

@@ -53,6 +53,7 @@ _SPAN = (
     Column("start_s", "At (s)", "s"),
 )
 _SIGNAL = Column("signal", "Signal")
+_MEASURE = Column("measure", "Measure")
 _UNIT = Column("unit", "Unit")
 _COUNT = Column("n", "n")
 _MEAN_AND_SD = (Column("mean", "Mean"), Column("sd", "SD"))
@@ -108,8 +109,21 @@ def summary_table(instances: Sequence[MeasuredInstance], by: Sequence[str]) -> T
             if len(known):
                 mean, sd = _mean_and_sd(known)
                 rows.append((*group, signal, column.name, column.unit, len(known), float(mean), float(sd)))
-    measure = Column("measure", "Measure")
-    return Table((*_group_columns(by), _SIGNAL, measure, _UNIT, _COUNT, *_MEAN_AND_SD), rows)
+    return Table((*_group_columns(by), _SIGNAL, _MEASURE, _UNIT, _COUNT, *_MEAN_AND_SD), rows)
+
+
+def summary_in_words(summary: Table) -> Table:
+    """A `summary_table` for a screen: each measure in words with its unit, and its figures next to it."""
+    headings = {column.name: column.heading for column in (_DURATION, *_STRIDE, *_MOVEMENT)}
+    headings |= {"stride_time_s": "Stride time", "stride_length_mm": "Stride length"}
+    rows = []
+    for *group, signal, measure, unit, count, mean, sd in summary.rows:
+        words = headings[measure].removesuffix(f" ({unit})")
+        if unit:
+            words += f" ({unit})"
+        rows.append((*group, words, mean, sd, count, signal))
+    groups = [column for column in summary.columns if column.name in GROUPINGS]
+    return Table((*groups, _MEASURE, *_MEAN_AND_SD, _COUNT, _SIGNAL), rows)
 
 
 def mean_curves(instances: Sequence[MeasuredInstance], by: Sequence[str]) -> list[MeanCurve]:

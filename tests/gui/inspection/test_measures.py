@@ -1,4 +1,9 @@
+from matplotlib.figure import Figure
+from PySide6.QtCore import Qt
+
 import mocaviewer as mv
+from mocaviewer.charts.measures import budget_chart
+from mocaviewer.colours import LIGHT
 from mocaviewer.gui.core import dialogs
 from mocaviewer.io.text import read_rows
 
@@ -46,3 +51,35 @@ def test_the_budget_follows_unsaved_coding_and_is_saved(app, panel_of, tmp_path,
     row = read_rows(tmp_path / "b.csv")[1]
     assert [row.cell(k) for k in range(3)] == ["stir", "1", "1.5"]
     assert (tmp_path / "b.png").is_file()
+
+
+def test_on_a_small_screen_the_gait_figures_need_no_scrolling(app, panel_of):
+    app.window.resize(1366, 740)
+    app.show("walk_1")
+    panel = panel_of("measures", "Measures")
+    panel.scope.setFocus()
+    app.press("Down")
+    view = panel.pages.table.view
+    model = view.model()
+
+    def headings_in_sight():
+        app.settle()
+        return [
+            model.headerData(place, Qt.Orientation.Horizontal)
+            for place in range(model.columnCount())
+            if view.columnViewportPosition(place) + view.columnWidth(place) <= view.viewport().width()
+        ]
+
+    panel.tabs.setCurrentIndex(2)
+    assert {"Time\n(s)", "Length\n(mm)", "Speed\n(mm/s)"} <= set(headings_in_sight())
+    panel.tabs.setCurrentIndex(3)
+    assert headings_in_sight()[:4] == ["Side", "Measure", "Mean", "SD"]
+    assert [model.index(0, place).data() for place in range(3)] == ["Left", "Stride time (s)", "1.10"]
+
+
+def test_the_figure_names_labels_as_they_were_typed(app):
+    items = (mv.Interval(0, 150, "cutting"), mv.Interval(200, 300, "mixing"))
+    rec = app.session.recording.with_tier(mv.IntervalTier("behaviour", items=items))
+    figure = Figure()
+    budget_chart(mv.measure(rec, tier="behaviour")).draw(figure, LIGHT)
+    assert [text.get_text() for text in figure.axes[0].get_yticklabels()] == ["cutting", "mixing"]

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from mocaviewer.analysis.measures.dataset import Measures, measurable_tiers, measure_entries
+from mocaviewer.analysis.measures.tables import summary_in_words
 from mocaviewer.analysis.table import Table
 from mocaviewer.charts.chart import Chart
 from mocaviewer.charts.measures import CHARTS, curves_chart
@@ -229,11 +230,7 @@ class MeasuresPanel(QWidget):
                 self.save_table.setEnabled(bool(self._table.rows))
                 return
         elif self._table.rows:
-            # A click leads to the samples, and the list of recordings names the one that is shown.
-            hidden = ["start", "stop"]
-            if not self._whole_folder:
-                hidden += ["folder", "recording"]
-            shown = self._table.narrowed(hidden)
+            shown = self._table_to_show()
             headings = [heading.replace(" (", "\n(") for heading in shown.headings]
             self.pages.show_rows(headings, shown.shown_rows)
         else:
@@ -241,6 +238,21 @@ class MeasuresPanel(QWidget):
             return
         self.save_plot.setEnabled(tab in CHARTS)
         self.save_table.setEnabled(True)
+
+    def _table_to_show(self) -> Table:
+        """The panel is narrow, so the figures must not come after columns that tell nothing."""
+        table = self._table
+        if self._tab == "summary":
+            table = summary_in_words(table)
+        # A click leads to the samples, and the list of recordings names the one that is shown.
+        hidden = ["start", "stop"]
+        if not self._whole_folder:
+            hidden += ["folder", "recording"]
+        elif "folder" in table.names:
+            place = table.names.index("folder")
+            if len({cells[place] for cells in table.rows}) == 1:
+                hidden.append("folder")
+        return table.narrowed(hidden)
 
     def _make_chart(self, measures: Measures) -> Chart:
         if self._tab == "curves":

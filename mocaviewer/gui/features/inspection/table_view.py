@@ -22,6 +22,7 @@ Role = Qt.ItemDataRole
 Align = Qt.AlignmentFlag
 _ORDERS = {Qt.Key.Key_Up: Qt.SortOrder.AscendingOrder, Qt.Key.Key_Down: Qt.SortOrder.DescendingOrder}
 _ROOT = QModelIndex()
+_COLUMN_GAP = 8
 
 
 class _Rows(QAbstractTableModel):
@@ -124,9 +125,12 @@ class RowTable(QWidget):
         self._model.order = []
         self._model.endResetModel()
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        # Qt would keep room for the sorting arrow in every column.
+        header.setSortIndicatorShown(False)
         for place in range(len(headings)):
             self.view.resizeColumnToContents(place)
-            self.view.setColumnWidth(place, self.view.columnWidth(place) + 6)
+            self.view.setColumnWidth(place, self.view.columnWidth(place) + _COLUMN_GAP)
+        header.setSortIndicatorShown(True)
         self.view.verticalScrollBar().setValue(scrolled)
 
     def _choose(self, index: QModelIndex) -> None:
