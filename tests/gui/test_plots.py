@@ -6,15 +6,18 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 import mocaviewer as mv
 from mocaviewer.gui.core.settings import settings as stored
+from mocaviewer.gui.features.plots.axes import value_scale
 from mocaviewer.gui.features.plots.content import PlotContent
 from mocaviewer.gui.features.plots.curve import Curve
 from mocaviewer.gui.features.plots.curves import colours_of
+from mocaviewer.gui.features.plots.legend import shortened_name
 from mocaviewer.gui.features.plots.panel import PlotPanel
 from mocaviewer.gui.features.plots.signal_list import SignalList
 from mocaviewer.model import Signal
@@ -293,3 +296,17 @@ def test_thinning_keeps_the_extremes_in_their_place(seed, pixels):
 
 def test_a_ripple_does_not_catch_a_cut():
     assert Curve(Signal("a", np.array([0, 1, 2, 1.9, 3, 4, 5, 4, 3]), 1.0)).landmarks_near(3, 4) == [6, 3]
+
+
+def test_crowded_names_keep_what_tells_them_apart(qapp):
+    metrics = QFontMetrics(qapp.font())
+    room = metrics.horizontalAdvance("Plate1.fo…")
+    plates = [f"Plate{number}.force.z" for number in range(1, 7)]
+    axes = [f"Plate1.force.{axis}" for axis in "xyz"]
+    for row in (plates, axes):
+        assert len({shortened_name(name, row, metrics, room) for name in row}) == len(row)
+
+
+def test_a_scale_has_no_more_numbers_than_it_needs():
+    ticks = value_scale(QRectF(0, 0, 500, 112), 152, 244, line_height=12)
+    assert [text for _, text in ticks] == ["160", "180", "200", "220", "240"]

@@ -44,12 +44,18 @@ def paint_time_axis(painter: QPainter, area: QRectF, first: float, last: float, 
 def paint_value_axis(painter: QPainter, row: QRectF, low: float, high: float) -> None:
     painter.fillRect(QRectF(0, row.bottom(), row.right(), 1), QColor(theme.colours.line))
     painter.setPen(QColor(theme.colours.quiet))
-    ticks = _value_ticks(row, low, high, min(30, row.height() / 3.5))
-    if len(ticks) < 2:
-        # One number gives no scale.
-        ticks = _value_ticks(row, low, high, painter.fontMetrics().height())
-    for y, text in ticks:
+    for y, text in value_scale(row, low, high, painter.fontMetrics().height()):
         painter.drawText(QRectF(0, y - 10, LEFT - 5, 20), Align.AlignRight | Align.AlignVCenter, text)
+
+
+def value_scale(row: QRectF, low: float, high: float, line_height: int) -> list[tuple[float, str]]:
+    """One number gives no scale, so they move closer until there are two, but never overlap."""
+    apart = min(30, row.height() / 3.5)
+    while True:
+        ticks = _value_ticks(row, low, high, max(apart, line_height))
+        if len(ticks) >= 2 or apart <= line_height:
+            return ticks
+        apart *= 0.8
 
 
 def _value_ticks(row: QRectF, low: float, high: float, apart: float) -> list[tuple[float, str]]:

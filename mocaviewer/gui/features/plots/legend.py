@@ -24,6 +24,15 @@ def value_text(curve: Curve, value: float) -> str:
     return f"{value:z.{curve.decimals}f}"
 
 
+def shortened_name(name: str, row: Sequence[str], metrics: QFontMetrics, room: int) -> str:
+    """Shorten a name where it is like the others of its row: Plate1.force.z must keep its number."""
+    endings = {other.partition(".")[2] for other in row}
+    mode = Qt.TextElideMode.ElideMiddle
+    if len(row) > 1 and len(endings) == 1 and "" not in endings:
+        mode = Qt.TextElideMode.ElideRight
+    return metrics.elidedText(name, mode, room)
+
+
 class Legend:
     """Names are painted with the cuts. Values have fixed places, so that playing repaints only those."""
 
@@ -43,9 +52,10 @@ class Legend:
             place = area.toRect().adjusted(_GAP, 1, 0, 0)
             place.setHeight(min(QFontMetrics(self._font).height() + 2, place.height()))
             room = place.width() // max(1, len(row)) - _GAP
+            names = [curve.signal.name for curve in row]
             for curve, colour in zip(row, colours_of(row), strict=True):
                 place.setWidth(room)
-                place.translate(self._paint_name(painter, curve, colour, place) + _GAP, 0)
+                place.translate(self._paint_name(painter, curve, names, colour, place) + _GAP, 0)
 
     def texts(self, seconds: float) -> list[str]:
         """The value of each curve, as it is shown."""
@@ -57,14 +67,16 @@ class Legend:
         for (_, place), text in zip(self._places, self.texts(seconds), strict=True):
             painter.drawText(place, _RIGHT, text)
 
-    def _paint_name(self, painter: QPainter, curve: Curve, colour: str, room: QRect) -> int:
+    def _paint_name(
+        self, painter: QPainter, curve: Curve, row: Sequence[str], colour: str, room: QRect
+    ) -> int:
         """Paint a name and a unit, with a place between them for the value. Returns the width taken."""
         plain, bold = QFontMetrics(self._font), QFontMetrics(self._bold)
         value_width = max(plain.horizontalAdvance(value_text(curve, end)) for end in curve.bounds) + _GAP
         unit = f" {curve.signal.unit} "
         unit_width = plain.horizontalAdvance(unit)
         name_room = max(0, room.width() - value_width - unit_width)
-        name = bold.elidedText(f" {curve.signal.name}", Qt.TextElideMode.ElideMiddle, name_room)
+        name = shortened_name(f" {curve.signal.name}", row, bold, name_room)
         name_width = bold.horizontalAdvance(name)
 
         whole = QRect(room.left(), room.top(), name_width + value_width + unit_width, room.height())
