@@ -226,3 +226,13 @@ def test_a_datasets_consensus_leads_to_what_is_left(open_as, lab, save_to):
     app.run("export_everyones")
     assert "b,first,second,f1,0.8," in table.read_text()
     assert 'TIER_ID="index - second"' in everyone.read_text()
+
+
+def test_an_annotator_starts_at_the_list_though_the_lead_left_progress_in_front(open_as, lab):
+    app = open_as("lead", lab)
+    app.run("team_progress")
+    recordings = app.workspace.panels.docks["Recordings"]
+    assert recordings.visibleRegion().isEmpty()
+    identity.annotate_as(app.workspace, "first", blind=False)
+    app.settle()
+    assert not recordings.visibleRegion().isEmpty()

@@ -43,8 +43,10 @@ def export_web(workspace: Workspace) -> None:
         return
     design = read_design(path)
     plans = QSpinBox(minimum=1, maximum=MAX_PLANS, value=PLANS)
-    plans.setToolTip("About as many as participants. If more come, some share a plan.")
-    about = "Writes a site that runs the design in a browser, from a file, any web host or JATOS."
+    about = (
+        "Writes a site that runs the design in a browser, from a file, any web host or JATOS.\n\n"
+        "A plan is one participant's trials, in their order. If more people come, some share a plan."
+    )
     folder = _ask(workspace, "Export for the Web", about, {"Plans": plans}, path, "web")
     if folder is None:
         return

@@ -60,6 +60,8 @@ def annotate_as(workspace: Workspace, name: str, *, blind: bool) -> None:
     project = workspace.part(Project)
     project.read_vocabulary()
     project.read_assignments()
+    # The lead's panels may cover the list, where an annotator's work starts.
+    workspace.panels.docks["Recordings"].raise_()
     own = [entry.path for entry in session.entries if entry.path in (session.assigned or ())]
     if own and not (document and document.path in own):
         show_recording(workspace, own[0])
