@@ -1,5 +1,6 @@
 """Phrases that messages share."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -16,3 +17,8 @@ def first_few(names: Sequence[str], most: int = 5) -> str:
     if len(names) > most:
         return f"{shown} and {len(names) - most:,} more"
     return shown
+
+
+def with_units_attached(text: str) -> str:
+    """For text that wraps: no line ends between a number and its unit, as in "0.43 s" or "12 cuts"."""
+    return re.sub(r"(?<=\d) ", "\N{NO-BREAK SPACE}", text)

@@ -67,12 +67,18 @@ def headline(results: Results) -> str:
 
 
 def legend(results: Results) -> str:
-    return (
-        f"Correct with the match from the Target's recording: {results.same_recording}; "
-        f"from another: {results.other_recording}. Brackets hold 95% intervals, "
-        "or the quartiles around the median time of correct answers. Chance is 50%. "
-        f"{results.rule}"
+    sentences = []
+    if results.same_recording.count and results.other_recording.count:
+        sentences.append(
+            f"Correct with the match from the Target's recording: {results.same_recording}; "
+            f"from another: {results.other_recording}."
+        )
+    elif results.same_recording.count:
+        sentences.append("Every match came from the Target's recording.")
+    sentences.append(
+        "Brackets hold 95% intervals, or the quartiles around the median time of correct answers."
     )
+    return " ".join([*sentences, "Chance is 50%.", results.rule])
 
 
 def participants_table(results: Results) -> TextTable:

@@ -51,6 +51,7 @@ def test_scores_follow_the_answers(tmp_path):
     assert [each.false_hits.value for each in results.actions] == [2 / 8, 4 / 8, 2 / 8]
     assert (space.accuracy.value, space.agreement.value) == (1, pytest.approx(2 / 3))
     assert results.same_recording.count == 0
+    assert report.legend(results).startswith("Brackets hold")
     assert results.notes == ["Flagged but kept in the group: sub-2 (one key for 12 of 12 answers)"]
 
 

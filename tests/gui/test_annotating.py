@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 from scipy.io import loadmat
 
 import mocaviewer as mv
@@ -159,6 +160,7 @@ def test_the_overlay_and_the_check_find_a_missed_cut(app):
     app.press("Del", "Ctrl+1", "Ctrl+3")
     overlay, findings = (app.workspace.panels.docks[name].widget() for name in ("Overlay", "Check"))
     assert overlay.odd[0] == 4
+    assert any("the one that starts at" in each.text() for each in overlay.findChildren(QLabel))
     app.until(findings.list.count)
     app.press("Home")
     place = findings.list.visualItemRect(findings.list.item(0)).center()
@@ -272,3 +274,10 @@ def test_dynamic_instants_and_a_scripts_proposer_are_offered(new_window, dataset
     app.workspace.part(ProposePanel).use_method("mine")
     app.settle()
     assert app.proposed == [100, 200]
+
+
+def test_a_way_to_cut_does_not_wrap_before_a_unit(app):
+    app.show("mixing_test")
+    app.press("P")
+    text = app.workspace.panels.offered["Propose"].ways.item(0).text()
+    assert text.endswith("\N{NO-BREAK SPACE}s")

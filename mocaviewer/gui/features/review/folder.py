@@ -51,12 +51,12 @@ class FolderReview(QWidget):
         question = replace(workspace.part(ProposePanel).question(), within=None)
         proposer = PROPOSERS[question.method]
         if proposer.labels_instances:
-            raise InputError("labels are suggested for one recording at a time; choose another method")
+            raise InputError("Labels are suggested for one recording at a time. Choose another method.")
         paths = [path for path in reader.paths if path in (session.assigned or reader.paths)]
         tier = workspace.editor.tier
         if proposer.learns:
             if len(items_of(tier)) < 2:
-                raise InputError("annotate this recording first, and the others are proposed like it")
+                raise InputError("Annotate this recording first, and the others are proposed like it.")
             question = replace(question, like=(here, reader))
         left_out = 0
         if question.like:

@@ -101,7 +101,10 @@ class InstanceOverlay(LazyPanel):
         verdict = "None stands out."
         if self.odd:
             starts = [session.recording.frame_number(self._tier.cuts[k]) for k in self.odd[:_MOST_NAMED]]
-            verdict = f"Unlike the rest: those that start at {', '.join(map(str, starts))}."
+            which = "those that start"
+            if len(starts) == 1:
+                which = "the one that starts"
+            verdict = f"Unlike the rest: {which} at {', '.join(map(str, starts))}."
         instances = counted(self._tier.instance_count, "instance")
         return f"{instances} of {session.marker}. {verdict} Click one to go to it."
 

@@ -18,7 +18,7 @@ from mocaviewer.io.dataset import action_of
 from mocaviewer.model import CutTier, EventTier
 from mocaviewer.proposals import PROPOSERS, Proposer
 from mocaviewer.proposals.proposal import AXIS_NAMES
-from mocaviewer.wording import counted
+from mocaviewer.wording import counted, with_units_attached
 
 _NOTHING_FOUND = "Nothing here repeats clearly. Place a few as examples, or try dynamic instants."
 
@@ -205,7 +205,7 @@ class ProposePanel(QWidget):
             self.ways.clear()
             if review is not None:
                 for position, proposal in enumerate(review.proposals):
-                    self.ways.addItem(proposal.description)
+                    self.ways.addItem(with_units_attached(proposal.description))
                     tip = f"{proposal.description}\nClick, or press N, to preview."
                     self.ways.item(position).setToolTip(tooltip(tip))
                 self.ways.setCurrentRow(review.chosen)
