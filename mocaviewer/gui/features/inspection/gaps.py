@@ -127,8 +127,10 @@ class GapPanel(QWidget):
         if session.current is not self._listed:
             self._start_list(rec.marker_names)
         if rec.setup.cleanup != self._cleanup:
+            # Showing the panel's own choice again would take back a tick that has been changed since.
+            if self._cleanup is None or rec.setup.cleanup != self._chosen:
+                self._show_choices(rec.setup.cleanup)
             self._cleanup = rec.setup.cleanup
-            self._show_choices(rec.setup.cleanup)
             self._workspace.jobs.run("", lambda _: _listing(rec), self._show_gaps, key="gaps")
 
     def _start_list(self, names: tuple[str, ...]) -> None:
