@@ -6,11 +6,13 @@ import numpy as np
 
 from mocaviewer.analysis.recognition.clips import runs_of
 from mocaviewer.analysis.recognition.decoding import Run
+from mocaviewer.io.cropping import crop
 from mocaviewer.model import Instance, Recording
 from mocaviewer.proposals import propose_cuts
 
 # A run that is this many usual instances long holds repetitions.
 _REPEATED = 2.0
+_MARGIN_SECONDS = 2.0
 
 
 class RepetitionCutter:
@@ -83,12 +85,24 @@ class RepetitionCutter:
 def _proposed(
     rec: Recording, start: int, stop: int, examples: tuple[int, ...], take: Recording | None
 ) -> list[int]:
+    """The proposer's best cuts between `start` and `stop`, following the `examples` or else the `take`."""
+    run, first = _around(rec, start, stop)
+    within = start - first, stop - first
     if examples and start <= examples[0] and examples[-1] <= stop:
-        proposals = propose_cuts(rec, examples=examples, within=(start, stop))
+        proposals = propose_cuts(run, examples=np.subtract(examples, first), within=within)
     elif examples:
-        proposals = propose_cuts(rec, like=rec.with_cuts(examples), within=(start, stop))
+        shown, first_shown = _around(rec, examples[0], examples[-1])
+        proposals = propose_cuts(run, like=shown.with_cuts(np.subtract(examples, first_shown)), within=within)
     else:
-        proposals = propose_cuts(rec, like=take, within=(start, stop))
+        proposals = propose_cuts(run, like=take, within=within)
     if not proposals:
         return []
-    return proposals[0].cuts.tolist()
+    return (proposals[0].cuts + first).tolist()
+
+
+def _around(rec: Recording, start: int, stop: int) -> tuple[Recording, int]:
+    """That stretch with a margin, and its first sample. The whole scene for each run would be slow."""
+    margin = round(_MARGIN_SECONDS * rec.rate)
+    first = max(0, start - margin)
+    last = min(rec.sample_count - 1, stop + margin)
+    return crop(rec, first, last), first
