@@ -35,7 +35,7 @@ class Tally:
     update: float = 0.0
 
 
-def _by_sample(cuts: Ints, labels: list[str], scene: Recording) -> np.ndarray:
+def labels_by_sample(cuts: Ints, labels: list[str], scene: Recording) -> np.ndarray:
     """The label of each sample from the scene's first published cut to its last."""
     samples = np.arange(scene.cuts[0], scene.cuts[-1])
     return np.array(["pause", *labels, "pause"])[np.searchsorted(cuts, samples, side="right")]
@@ -58,8 +58,8 @@ def _score_from_nothing(scene: Recording, others: list[Recording], tally: Tally)
     start = time.process_time()
     found = suggest_labels(scene.with_cuts([]), others)
     tally.first_answer = max(tally.first_answer, time.process_time() - start)
-    published = _by_sample(scene.cuts, scene.labels, scene)
-    suggested = _by_sample(found.cuts, found.labels, scene)
+    published = labels_by_sample(scene.cuts, scene.labels, scene)
+    suggested = labels_by_sample(found.cuts, found.labels, scene)
     tally.samples += len(published)
     tally.right_samples += int((published == suggested).sum())
     theirs, ours = _segments(published), _segments(suggested)

@@ -8,6 +8,7 @@ import numpy as np
 
 import mocaviewer as mv
 from benchmarks.common import run_from_command_line
+from benchmarks.scenes import labels_by_sample
 from mocaviewer.analysis.recognition.others import as_recordings
 from mocaviewer.analysis.recognition.similar import SimilarityIndex
 from mocaviewer.analysis.recognition.view_tables import compare_views
@@ -49,20 +50,14 @@ def scenes(demo: Path) -> None:
         for scene in labelled:
             source = mv.FromVideo([camera.name])
             unlabelled = scene.with_labels([""] * len(scene.labels))
-            given += np.equal(
-                mv.suggest_labels(unlabelled, dataset, source=source).labels, scene.labels
-            ).tolist()
+            suggested = mv.suggest_labels(unlabelled, dataset, source=source)
+            given += np.equal(suggested.labels, scene.labels).tolist()
             found = mv.suggest_labels(scene.with_cuts([]), dataset, source=source)
-            samples = np.arange(scene.cuts[0], scene.cuts[-1])
-            truth = _labels_at(samples, scene.cuts, scene.labels)
-            from_nothing += (_labels_at(samples, found.cuts, found.labels) == truth).tolist()
+            published = labels_by_sample(scene.cuts, scene.labels, scene)
+            from_nothing += (labels_by_sample(found.cuts, found.labels, scene) == published).tolist()
         rows.append((camera.name, float(np.mean(given)), float(np.mean(from_nothing))))
     print("\nThe demo's scenes, share with the right label")
     print_table(("camera", "instances, cuts given", "samples, from nothing"), rows)
-
-
-def _labels_at(samples: np.ndarray, cuts: np.ndarray, labels: list[str]) -> np.ndarray:
-    return np.array(["pause", *labels, "pause"])[np.searchsorted(cuts, samples, side="right")]
 
 
 def dish(data: Path) -> None:
