@@ -33,11 +33,24 @@ LIBRARY_OVERRIDES = (
     "mountmgr.sys=",  # it is asked for the drive's number at every stat, which more than doubles the time
 )
 
-# Around functions that Wine lacks. The second is for pytest alone, since tests check that Qt is not loaded.
-MODULES = {
-    "sitecustomize": "import _winapi\ndel _winapi.CopyFile2\n",
-    "qt_under_wine": "from PySide6 import QtGui\nQtGui.QGuiApplication.setDesktopSettingsAware(False)\n",
-}
+# Around functions that Wine lacks, in every process. Qt waits, since tests check that it is not loaded.
+SITECUSTOMIZE = """
+import _winapi
+import sys
+
+del _winapi.CopyFile2
+
+
+class WithoutDesktopSettings:
+    def find_spec(self, name, path, target=None):
+        if name == "PySide6.QtWidgets":
+            from PySide6.QtGui import QGuiApplication
+
+            QGuiApplication.setDesktopSettingsAware(False)
+
+
+sys.meta_path.insert(0, WithoutDesktopSettings())
+"""
 
 
 def say(message: str) -> None:
@@ -105,13 +118,12 @@ def main(options: list[str]) -> int:
     if not (PYTHON / "python.exe").exists():
         install_python()
     install_packages()
-    for name, source in MODULES.items():
-        (PACKAGES / f"{name}.py").write_text(source, encoding="utf-8")
+    (PACKAGES / "sitecustomize.py").write_text(SITECUSTOMIZE, encoding="utf-8")
     (PACKAGES / "mocaviewer.pth").write_text(windows_path(ROOT), encoding="utf-8")
 
     display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24"]
     pytest = ["wine", str(PYTHON / "python.exe"), "-m", "pytest", "-p", "no:cacheprovider"]
-    pytest += ["-p", "qt_under_wine", f"--timeout={TIMEOUT_SECONDS}", *options]
+    pytest += [f"--timeout={TIMEOUT_SECONDS}", *options]
     # A process that a test leaves behind would keep the pipe open, so all in our prefix end with pytest.
     then_stop_wine = ["sh", "-c", '"$@"; status=$?; wineserver --kill; exit $status', "sh"]
     # Pipes, which Wine passes on whatever this script itself was given.
