@@ -8,7 +8,7 @@ from mocaviewer.analysis.recognition.clips import clips_at
 from mocaviewer.analysis.recognition.kernel_ridge import KernelRidge
 from mocaviewer.analysis.recognition.sample_features import SampleFeatures
 from mocaviewer.analysis.recognition.scene_model import SceneModel
-from mocaviewer.analysis.recognition.sequences import SHORTEST, possible_cuts
+from mocaviewer.analysis.recognition.sequences import CALM, SHORTEST, possible_cuts
 from mocaviewer.model import Floats, Ints
 from mocaviewer.progress import Progress, no_progress
 from mocaviewer.signals.filters import smooth
@@ -17,6 +17,7 @@ from mocaviewer.signals.peaks import distance_to_nearest
 _WINDOW_SECONDS = (1.0, 4.0)
 _COURSE_SECONDS = 2.4
 _STEP_SECONDS = 0.1
+_CLEAR_OF_REST_SECONDS = 0.5
 # Added to every chance, so that no one classifier can rule a label out.
 DOUBT = 0.01
 
@@ -84,7 +85,10 @@ class Evidence:
         likeliest = smooth(np.log(self.courses + DOUBT), 1).argmax(axis=1)
         changes = (np.flatnonzero(np.diff(likeliest)) + 1) * self.step
         is_new = distance_to_nearest(changes, cuts) > SHORTEST * self.rate
-        return np.union1d(cuts, changes[is_new])
+        # Beside a rest, the start or end of the movement is the better cut.
+        calm = np.flatnonzero(self.activity < CALM)
+        is_in_movement = distance_to_nearest(changes, calm) > _CLEAR_OF_REST_SECONDS * self.rate
+        return np.union1d(cuts, changes[is_new & is_in_movement])
 
     def _classify(
         self, classifier: KernelRidge, features: SampleFeatures, spans: Ints, progress: Progress

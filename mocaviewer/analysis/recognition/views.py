@@ -49,7 +49,8 @@ def chosen_cameras(rec: Recording, wanted: Sequence[str]) -> list[Camera]:
 def _is_wanted(camera: Camera, place: int, wanted: Sequence[str]) -> bool:
     names = {camera.name.casefold(), str(place + 1)}
     # Without markers, MoCA's cameras are named after their files.
-    if view := moca.view_name(Path(camera.path)):
+    view = moca.view_name(Path(camera.path))
+    if view:
         names.add(view.casefold())
     return any(name.casefold() in names for name in wanted)
 
