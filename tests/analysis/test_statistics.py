@@ -95,5 +95,5 @@ def test_recordings_without_cuts_are_not_left_out_silently(tmp_path, cli):
 
 def test_a_loaded_recording_is_not_measured_as_if_it_were_another_persons():
     rec = mv.Recording(np.zeros((20, 1, 3)), ("a",), 100.0).with_cuts([0, 10])
-    with pytest.raises(mv.InputError, match="give them to `load`"):
+    with pytest.raises(mv.InputError, match='no work is saved here as "Ann"'):
         mv.measure(rec, annotator="Ann")

@@ -3,13 +3,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from safetensors.numpy import save
 from scipy.signal import correlate
 
 import mocaviewer as mv
 from mocaviewer.signals import frame_network
 from mocaviewer.signals.resnet import Convolution
 from tests.filmed_actions import film, path_of
+
+safetensors = pytest.importorskip(
+    "safetensors.numpy",
+    reason="safetensors is missing, or needs the bcryptprimitives.dll that Wine 8 lacks",
+    exc_type=ImportError,
+)
 
 
 def _layer(random, name, norm, outputs, inputs, size):
@@ -28,7 +33,7 @@ def _narrow_network():
             weights |= _layer(random, f"{block}.conv1", f"{block}.bn1", 4, 4, 3)
             weights |= _layer(random, f"{block}.conv2", f"{block}.bn2", 4, 4, 3)
         weights |= _layer(random, f"layer{layer}.0.downsample.0", f"layer{layer}.0.downsample.1", 4, 4, 1)
-    return save(weights)
+    return safetensors.save(weights)
 
 
 @pytest.fixture
