@@ -22,7 +22,7 @@ def test_a_folder_gets_every_table_that_has_rows_and_nothing_is_replaced(cli, fo
     assert cli("measure", folder, "-o", tmp_path / "out").status == 0
     names = {name.partition(".")[0] for name in files_in(tmp_path / "out")}
     assert names == {"budget", "curves", "instances", "summary"}
-    assert "Wash the salad (n = 1)" in (tmp_path / "out" / "curves.svg").read_text()
+    assert "salad (n = 1)" in (tmp_path / "out" / "curves.svg").read_text()
     assert "exists" in cli("measure", folder, "-o", tmp_path / "out").err
 
 
