@@ -61,7 +61,8 @@ def requirements() -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     wanted = [*project["dependencies"], *project["optional-dependencies"]["test"]]
     portable = [each for each in wanted if "linux" not in each and not each.startswith("PySide6")]
-    return [*portable, QT, *ONLY_ON_WINDOWS]
+    # The tracking models are fetched with pip.
+    return [*portable, QT, *ONLY_ON_WINDOWS, "pip"]
 
 
 def install_python() -> None:
