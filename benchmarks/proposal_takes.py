@@ -5,14 +5,14 @@ The cuts of the made takes are model-labelled: they are placed by the rules here
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 import mocaviewer as mv
-from benchmarks.action_sets import msr_action
+from benchmarks.action_sets import ActionSet, florence, msr_action, utkinect
 from mocaviewer.model import Floats, Ints, Recording
 from mocaviewer.model.arrays import bridge_gaps
 
@@ -102,21 +102,37 @@ def runs_of_one_gesture(folder: Path, rng: np.random.Generator) -> Takes:
     }
 
 
-def runs_by_two_people(actions: Path, rng: np.random.Generator) -> Takes:
-    """Two people's performances of each of MSR-Action3D's gestures in turns, joined and cut at one phase."""
-    if not (actions / "MSRAction3D").is_dir():
-        return {}
+def runs_by_several_people(action_sets: list[ActionSet], rng: np.random.Generator) -> Takes:
+    """Six performances of each gesture by two or three people in turns, joined and cut at one phase."""
     performances: dict[str, list[Floats]] = {}
-    for subset in msr_action(actions):
+    for subset in action_sets:
         seen = [rec for rec in subset.recordings if np.isfinite(rec.positions).all()]
         for gesture in sorted({rec.labels[0] for rec in seen}):
             performances[gesture] = [body_of(rec) for rec in seen if rec.labels[0] == gesture]
     takes = {}
     for gesture, parts in performances.items():
-        # They are listed by person, and nearly everyone has three.
+        # They are listed by person, and nearly everyone has two or three.
         for first in range(0, len(parts) - 5, 6):
             in_turns = [parts[first + k] for k in (0, 3, 1, 4, 2, 5)]
             takes[f"{gesture}_{first}"] = _joined(in_turns, _PHASES[len(takes) % len(_PHASES)], rng)
+    return takes
+
+
+def runs_in_scenes(moca: Path) -> Takes:
+    """Each run of five or more repetitions in a scene, with an instance's time on either side."""
+    takes = {}
+    for path in sorted(moca.glob("**/scenes/*.mat")):
+        rec = mv.load(path)
+        for label, group in groupby(rec.instances, key=lambda each: each.label):
+            run = list(group)
+            if len(run) < 5:
+                continue
+            cuts = np.array([run[0].start, *(each.stop for each in run)])
+            margin = round(np.median(np.diff(cuts)))
+            first = max(0, cuts[0] - margin)
+            part = Recording(rec.positions[first : cuts[-1] + margin], rec.marker_names, rec.rate)
+            part = replace(part, found_skeleton=rec.skeleton)
+            takes[f"{path.stem}_{label}_{first}"] = part.with_cuts(cuts - first)
     return takes
 
 
@@ -158,5 +174,15 @@ def sets_of_takes(data: Path) -> dict[str, Takes]:
         title = f"{source}, {change.__name__.replace('_', ' ')}"
         sets[title] = {name: change(rec, rng) for name, rec in sets[source].items()}
     sets["Kinect gestures, joined"] = runs_of_one_gesture(data / "strikes", rng)
-    sets["Kinect gestures by two people, joined"] = runs_by_two_people(data / "actions", rng)
-    return {title: takes for title, takes in sets.items() if takes}
+    sets["MSR-Action3D, joined"] = runs_by_several_people(msr_action(data / "actions"), rng)
+    return sets
+
+
+def unseen_sets_of_takes(data: Path) -> dict[str, Takes]:
+    """Takes on which nothing was chosen. Tuning on them would leave the method with no honest test."""
+    rng = np.random.default_rng(1)
+    return {
+        "runs in MoCA's scenes": runs_in_scenes(data / "moca"),
+        "UTKinect, joined": runs_by_several_people(utkinect(data / "actions"), rng),
+        "Florence3D, joined": runs_by_several_people(florence(data / "actions"), rng),
+    }

@@ -1,7 +1,7 @@
 """Accuracy, robustness and speed of proposals, and what `check` finds, on the MoCA streams."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -78,23 +78,29 @@ def variants(rec: Recording, rng: np.random.Generator) -> Iterator[tuple[str, Re
     )
 
 
+def f1_on_variant(rec: Recording, name: str, variant: Recording, examples: Ints, proposer: Proposer) -> float:
+    """Judged by the unspoilt palm, and on the cuts that were not given."""
+    if variant.rate != rec.rate or "backwards" in name:
+        truth = Truth(variant)
+    else:
+        truth = Truth(rec.with_cuts(variant.cuts))
+    given = [truth.cuts[np.abs(truth.cuts - example).argmin()] for example in examples]
+    truth.cuts = np.setdiff1d(truth.cuts, given)
+    cuts = proposer(variant, examples)[0]
+    is_new = np.abs(cuts[:, None] - examples).min(axis=1) > truth.tolerance
+    return truth.f1(cuts[is_new])
+
+
 def robustness(streams: list[Recording]) -> None:
-    scores: dict[str, list[list[float]]] = {}
+    scores = defaultdict(list)
     rng = np.random.default_rng(0)
     for rec in streams:
         for name, variant, examples in variants(rec, rng):
-            # Judged by the unspoilt palm, and on the cuts that were not given.
-            truth = Truth(
-                variant if variant.rate != rec.rate or "backwards" in name else rec.with_cuts(variant.cuts)
-            )
-            given = [truth.cuts[np.abs(truth.cuts - example).argmin()] for example in examples]
-            truth.cuts = np.setdiff1d(truth.cuts, given)
-            found = [
-                our_cuts(variant, examples)[0],
-                scipy_cuts(variant, examples)[0] if len(given) > 1 else _NONE,
-            ]
-            new = [cuts[np.abs(cuts[:, None] - examples).min(axis=1) > truth.tolerance] for cuts in found]
-            scores.setdefault(name, []).append([truth.f1(cuts) for cuts in new])
+            ours = f1_on_variant(rec, name, variant, examples, our_cuts)
+            theirs = 0.0
+            if len(examples) > 1:
+                theirs = f1_on_variant(rec, name, variant, examples, scipy_cuts)
+            scores[name].append([ours, theirs])
     print_table(("from examples, F1", "ours", "scipy"), ([k, *np.mean(v, axis=0)] for k, v in scores.items()))
 
 

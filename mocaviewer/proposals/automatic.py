@@ -16,10 +16,6 @@ from mocaviewer.proposals.proposal import Proposal, new_cuts, shared_cuts
 from mocaviewer.proposals.taught import propose_from_examples
 from mocaviewer.proposals.unaided import propose_unaided
 
-_MOST_SIGNALS, _MOST_PROPOSALS = 4, 7
-# Two proposals are one convention if they share so many of their cuts.
-_SAME = 0.85
-
 
 def propose_automatically(rec: Recording, hints: Hints, progress: Progress) -> list[Proposal]:
     """Distinct ways to cut, best first. Each includes the examples, and none what was rejected."""
@@ -35,13 +31,13 @@ def _propose_cuts(rec: Recording, hints: Hints, progress: Progress) -> list[Prop
         proposals = propose_from_examples(rec, hints, progress)
     else:
         proposals = _from_the_movement(rec, hints, progress)
-    return _distinct([_respecting(each, hints) for each in proposals])[:_MOST_PROPOSALS]
+    return _distinct([_respecting(each, hints) for each in proposals])[: tuning.MOST_PROPOSALS]
 
 
 def _from_the_movement(rec: Recording, hints: Hints, progress: Progress) -> list[Proposal]:
     """The ways of the signal with the clearest rhythm, and the best way of each of the next few."""
     found = []
-    for signal in signals_to_watch(rec, hints, progress)[:_MOST_SIGNALS]:
+    for signal in signals_to_watch(rec, hints, progress)[: tuning.MOST_SIGNALS_UNAIDED]:
         motion = motion_of(rec, signal, hints.within, progress).trimmed()
         if len(motion) >= FEWEST_SAMPLES:
             conventions, others = propose_unaided(motion, feedback_on(motion, hints))
@@ -72,6 +68,8 @@ def _respecting(proposal: Proposal, hints: Hints) -> Proposal:
 def _distinct(proposals: list[Proposal]) -> list[Proposal]:
     kept: list[Proposal] = []
     for proposal in proposals:
-        if len(proposal.cuts) > 1 and all(shared_cuts(proposal.cuts, other.cuts) < _SAME for other in kept):
+        if len(proposal.cuts) < 2:
+            continue
+        if all(shared_cuts(proposal.cuts, other.cuts) < tuning.SAME_WAY for other in kept):
             kept.append(proposal)
     return kept

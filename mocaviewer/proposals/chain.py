@@ -12,8 +12,6 @@ from mocaviewer.proposals.hints import Feedback
 from mocaviewer.proposals.proposal import rejection_radius
 from mocaviewer.signals.peaks import distance_to_nearest
 
-SHORTEST = 0.4
-"""The shortest instance, in periods."""
 # Far more than any neighbour could gain by an example's absence.
 _EXAMPLE_GAIN = 100.0
 
@@ -36,7 +34,7 @@ def best_chain(
     A match `by_pattern` says more than a peak does, so its gain counts for more beside the rhythm.
     """
     examples = feedback.examples
-    is_free = distance_to_nearest(found.samples, examples) >= SHORTEST * period
+    is_free = distance_to_nearest(found.samples, examples) >= tuning.SHORTEST * period
     is_free &= distance_to_nearest(found.samples, feedback.rejected) > rejection_radius(period)
     found = found.where(is_free)
     at = np.searchsorted(found.samples, examples)
@@ -52,6 +50,7 @@ def best_chain(
 def _best_path(samples: list[int], worth: list[float], period: float) -> Ints:
     """By dynamic programming. Beyond some distance every step is a break, which keeps this linear."""
     break_from = period * np.exp(np.sqrt(tuning.BREAK / tuning.TEMPO))
+    # For each cut, the best total of a chain that ends there, and the cut before it; -1 for none.
     totals: list[float] = []
     previous: list[int] = []
     first_near = 0
@@ -76,11 +75,11 @@ def _best_path(samples: list[int], worth: list[float], period: float) -> Ints:
 
 
 def _cost(length: float) -> float:
-    """Of an instance that lasts so many periods. One is more easily held up than hurried."""
-    if length < SHORTEST:
+    """Of an instance that lasts so many periods."""
+    if length < tuning.SHORTEST:
         # Only two examples can afford this.
         return _EXAMPLE_GAIN / 4
     cost = tuning.TEMPO * log(length) ** 2
     if length < 1:
-        return 2 * cost
+        return tuning.HURRIED * cost
     return cost

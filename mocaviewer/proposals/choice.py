@@ -8,6 +8,7 @@ import numpy as np
 from mocaviewer.model import Recording
 from mocaviewer.model.signal import COMPONENT_NAMES
 from mocaviewer.progress import Progress, no_progress
+from mocaviewer.proposals import tuning
 from mocaviewer.proposals.hints import Hints
 from mocaviewer.proposals.lead import working_marker
 from mocaviewer.proposals.motion import Motion, motion_of, rows_within, spread_of
@@ -19,10 +20,6 @@ from mocaviewer.signals.video import video_signal_names
 
 # Rhythms show as well at this rate as at any higher one.
 _SCREENING_RATE = 50.0
-# What a signal with no rhythm counts as, so that size still tells such signals apart.
-_NO_RHYTHM = 0.02
-# Size counts for little beside regularity: it keeps the tremor of a point at rest from winning.
-_SIZE_EXPONENT = 0.25
 # Of very many signals, only so many are judged while a person waits.
 _MOST_TRIED = 64
 _GLIMPSE_SECONDS = 30.0
@@ -106,8 +103,8 @@ def rank_signals(
         motion = motion_of(rec, signal).between(rows.start, rows.stop)
         if motion.missing.all():
             continue
-        strength = _NO_RHYTHM + rhythm_strength(_coarse(motion.trimmed()))
-        weight = strength * size**_SIZE_EXPONENT * np.mean(~motion.missing)
+        strength = tuning.NO_RHYTHM + rhythm_strength(_coarse(motion.trimmed()))
+        weight = strength * size**tuning.SIZE_POWER * np.mean(~motion.missing)
         weighed.append((float(weight), signal))
     weighed.sort(key=lambda each: -each[0])
     return [signal for _, signal in weighed]

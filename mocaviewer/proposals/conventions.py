@@ -16,10 +16,11 @@ from mocaviewer.signals.filters import smooth
 from mocaviewer.signals.peaks import local_maxima, spaced
 from mocaviewer.signals.sampling import TINY, spread_out, weighted_median, windows
 
-# Noise of more than this share of the movement's size makes extrema of its own.
-_NOISY = 0.02
-# A peak that falls by less than this share of what peaks usually do is a ripple.
-_RIPPLE = 0.15
+# A movement's size is judged at so many places, from so many samples at each.
+_PLACES = 200
+_PHASES = 12
+_DENOISING_SAMPLES = 1.5
+_BESIDE_GAP_SAMPLES = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +41,15 @@ class Extremum:
         # A perfectly flat rest, as in generated data, has no peak to begin or end a bout, so its ends do.
         flats = runs(np.diff(curve) == 0)
         is_outer = (flats[:, 0] == 0) | (flats[:, 1] == len(curve) - 1)
-        ends = flats[np.diff(flats)[:, 0] > np.where(is_outer, near, self.period)].ravel()
+        is_rest = np.diff(flats)[:, 0] > np.where(is_outer, near, self.period)
+        ends = flats[is_rest].ravel()
         tops = np.union1d(local_maxima(curve), ends[(ends > 0) & (ends < len(curve) - 1)])
         if not len(tops):
             return tops
         bounds = np.clip(tops[:, None] + [-near, near + 1], 0, len(curve)).ravel()
-        highest: Ints = tops[curve[tops] >= np.maximum.reduceat(np.append(curve, 0), bounds)[::2]]
+        # Every second span lies between two neighbourhoods.
+        highest_near = np.maximum.reduceat(np.append(curve, 0), bounds)[::2]
+        highest: Ints = tops[curve[tops] >= highest_near]
         return highest
 
     @cached_property
@@ -62,8 +66,7 @@ class Extremum:
     @cached_property
     def leading(self) -> Ints:
         """The positions in `peaks` of those that no higher one outranks."""
-        # A ripple in a rest outranks nothing.
-        real = np.flatnonzero(self.falls > _RIPPLE * weighted_median(self.falls))
+        real = np.flatnonzero(self.falls > tuning.RIPPLE * weighted_median(self.falls))
         peaks = self.peaks[real]
         return real[spaced(peaks, self.curve[peaks], tuning.RIVALRY * self.period)]
 
@@ -71,9 +74,9 @@ class Extremum:
     def usual_fall(self) -> float:
         return weighted_median(self.falls[self.leading])
 
-    def candidates(self, usual_fall: float) -> Candidates:
-        """The peaks, which gain for falling as far as is usual and for being the highest around."""
-        gains = np.sqrt(np.minimum(self.falls / (usual_fall + TINY), 1)) - tuning.OUTRANKED
+    def candidates(self, enough: Floats | float) -> Candidates:
+        """The peaks, which gain for falling far `enough` and for being the highest around."""
+        gains = np.sqrt(np.minimum(self.falls / (enough + TINY), 1)) - tuning.OUTRANKED
         gains[self.leading] += tuning.OUTRANKED
         return Candidates(self.peaks, gains)
 
@@ -87,8 +90,8 @@ class Extremum:
 def extrema_of(motion: Motion, period: float) -> list[Extremum]:
     """The minima and the maxima of each coordinate. Clean data is not smoothed, so cuts are exact."""
     path = motion.path
-    if motion.noise > _NOISY * size_of(motion, period):
-        path = smooth(path, period / 20)
+    if motion.noise > tuning.NOISY * size_of(motion, period):
+        path = smooth(path, tuning.NOISE_SMOOTHING * period)
     columns: dict[int | None, Floats] = dict(enumerate(path.T))
     if len(columns) == 1:
         columns = {None: path[:, 0]}
@@ -104,9 +107,9 @@ def extrema_of(motion: Motion, period: float) -> list[Extremum]:
 
 def size_of(motion: Motion, period: float) -> float:
     """The usual radius of the movement in one period, where there is any. Noise adds little to it."""
-    phases = np.linspace(0, period, 12).round().astype(np.intp)
-    rows = spread_out(len(motion), 200)[:, None] + phases
-    stretches = np.take(smooth(motion.path, 1.5), rows, axis=0, mode="clip")
+    phases = np.linspace(0, period, _PHASES).round().astype(np.intp)
+    rows = spread_out(len(motion), _PLACES)[:, None] + phases
+    stretches = np.take(smooth(motion.path, _DENOISING_SAMPLES), rows, axis=0, mode="clip")
     return weighted_median(np.linalg.norm(stretches.std(axis=1), axis=1))
 
 
@@ -116,9 +119,8 @@ def proposal_from(
     """A proposal from rows of `motion`, shown by its component `axis`, its speed or, for None, all of it."""
     confidence = np.clip(confidence, 0, 1)
     if motion.missing.any():
-        # Cuts in or beside a gap are doubtful.
-        by_gap = windows(motion.missing.astype(np.float32), cuts, 2).any(axis=1)
-        confidence = np.where(by_gap, 0.4 * confidence, confidence)
+        by_gap = windows(motion.missing.astype(np.float32), cuts, _BESIDE_GAP_SAMPLES).any(axis=1)
+        confidence = np.where(by_gap, tuning.IN_GAP * confidence, confidence)
     signal = motion.signal
     curve = signal.name
     if motion.is_envelope:

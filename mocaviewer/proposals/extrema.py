@@ -4,6 +4,7 @@ import numpy as np
 
 from mocaviewer.model import Recording
 from mocaviewer.progress import Progress
+from mocaviewer.proposals import tuning
 from mocaviewer.proposals.choice import signals_to_watch
 from mocaviewer.proposals.conventions import proposal_from
 from mocaviewer.proposals.hints import Hints
@@ -13,11 +14,6 @@ from mocaviewer.proposals.rests import movements, speed_axis
 from mocaviewer.signals.filters import smooth
 from mocaviewer.signals.peaks import peaks, spaced
 from mocaviewer.signals.sampling import TINY, weighted_median
-
-_INSTANT_SMOOTHING_SECONDS = 0.02
-_SHORTEST_PRIMITIVE_SECONDS = 0.08
-# Speed has to dip by this share of the peaks on either side, and by this share of the usual speed.
-_LEAST_DIP, _LEAST_DEPTH = 0.12, 0.05
 
 
 def propose_extrema(rec: Recording, hints: Hints, progress: Progress) -> list[Proposal]:
@@ -29,10 +25,12 @@ def propose_extrema(rec: Recording, hints: Hints, progress: Progress) -> list[Pr
     choices = signals_to_watch(rec, hints, progress)
     if not choices:
         return []
-    settings, signal = hints.settings, choices[0]
+    settings = hints.settings
+    signal = choices[0]
     smoothing = settings["smoothing"] * rec.rate
     motion = motion_of(rec, signal, hints.within, progress, use_envelope=hints.signal is None)
-    axis, words = None, motion.name
+    axis = None
+    words = motion.name
     if signal.derivation == "speed" and signal.inputs[0].is_point:
         # Smoothing the path takes noise out of the speed, which smoothing the speed would only even out.
         values = motion_of(rec, signal.inputs[0], hints.within).speed(smoothing)
@@ -50,7 +48,8 @@ def propose_extrema(rec: Recording, hints: Hints, progress: Progress) -> list[Pr
     tops, heights = peaks(values)
     extent = float(np.ptp(np.percentile(values, [1, 99])))
     tall = heights >= max(1e-6, settings["prominence"] * extent)
-    tops, heights = tops[tall], heights[tall]
+    tops = tops[tall]
+    heights = heights[tall]
     keep = spaced(tops, heights, settings["min_spacing"] * rec.rate)
     if not len(keep):
         return []
@@ -72,16 +71,20 @@ def propose_dynamic_instants(rec: Recording, hints: Hints, progress: Progress) -
 
 def dynamic_instants(motion: Motion) -> Proposal:
     spans, clear = movements(motion)
-    speed = np.nan_to_num(motion.speed(max(1.0, _INSTANT_SMOOTHING_SECONDS * motion.rate)))
+    speed = np.nan_to_num(motion.speed(max(1.0, tuning.INSTANT_SECONDS * motion.rate)))
     dips, depths = peaks(-speed)
     share = depths / (speed[dips] + depths + TINY)
-    moving = np.searchsorted(spans.ravel(), dips) % 2 == 1
-    real = moving & (share >= _LEAST_DIP) & (depths > _LEAST_DEPTH * weighted_median(speed))
-    cuts = np.append(spans.ravel(), dips[real])
-    confidence = np.append(clear.repeat(2), share[real])
-    priority = np.append(np.full(spans.size, np.inf), depths[real])
+    is_in_movement = np.searchsorted(spans.ravel(), dips) % 2 == 1
+    is_deep = (share >= tuning.LEAST_DIP) & (depths > tuning.LEAST_DEPTH * weighted_median(speed))
+    is_real = is_in_movement & is_deep
+
+    cuts = np.append(spans.ravel(), dips[is_real])
+    confidence = np.append(clear.repeat(2), share[is_real])
+    # Of two that are too near, a start or stop stays, and else the deeper dip.
+    priority = np.append(np.full(spans.size, np.inf), depths[is_real])
     order = np.argsort(cuts)
-    keep = order[spaced(cuts[order], priority[order], max(2, _SHORTEST_PRIMITIVE_SECONDS * motion.rate))]
+    shortest = max(2, tuning.PRIMITIVE_SECONDS * motion.rate)
+    keep = order[spaced(cuts[order], priority[order], shortest)]
     keep = keep[(cuts[keep] > 0) & (cuts[keep] < len(motion) - 1)]
     words = f"{motion.name} dynamic instants"
     return proposal_from(motion, cuts[keep], confidence[keep], words, "dynamic instants", speed_axis(motion))

@@ -7,6 +7,7 @@ import numpy as np
 from mocaviewer.errors import InputError
 from mocaviewer.model import Floats, Recording
 from mocaviewer.progress import Progress
+from mocaviewer.proposals import tuning
 from mocaviewer.proposals.choice import signals_to_watch
 from mocaviewer.proposals.hints import Feedback, Hints
 from mocaviewer.proposals.motion import FEWEST_SAMPLES, Motion, motion_of, rows_within
@@ -20,8 +21,7 @@ from mocaviewer.signals.names import find_signal
 from mocaviewer.signals.sampling import spread_out
 from mocaviewer.signals.sources import own_signals
 
-# Postures of one action differ by up to about this much between takes in the same place.
-_SAME_WAY = np.radians(25)
+_GLIMPSES = 300
 
 
 def propose_like(rec: Recording, other: Recording, hints: Hints, progress: Progress) -> list[Proposal]:
@@ -42,9 +42,8 @@ def propose_like(rec: Recording, other: Recording, hints: Hints, progress: Progr
         return []
     period = periods[0] * rec.rate / other.rate
     rows = rows_within(rec, hints.within)
-    period = (
-        nearest_period(period, find_periods(motions[0].between(rows.start, rows.stop).trimmed())) or period
-    )
+    own_periods = find_periods(motions[0].between(rows.start, rows.stop).trimmed())
+    period = nearest_period(period, own_periods) or period
 
     turn = _turn_onto(rec, other)
     if turn is not None:
@@ -112,14 +111,20 @@ def _turn_onto(rec: Recording, other: Recording) -> Floats | None:
     seen = np.isfinite(mine + theirs).all(axis=1)
     if seen.sum() < 3:
         return None
-    mine, theirs = (posture[seen] - posture[seen].mean(axis=0) for posture in (mine, theirs))
+    mine = mine[seen] - mine[seen].mean(axis=0)
+    theirs = theirs[seen] - theirs[seen].mean(axis=0)
+    # Kabsch's method.
     left, _, right = np.linalg.svd(mine.T @ theirs)
     left[:, 2] *= np.sign(np.linalg.det(left @ right))
     turn: Floats = left @ right
-    return turn if (np.trace(turn) - 1) / 2 < np.cos(_SAME_WAY) else None
+    cosine = (np.trace(turn) - 1) / 2
+    if cosine >= np.cos(np.radians(tuning.SAME_HEADING_DEGREES)):
+        return None
+    return turn
 
 
 def _posture(rec: Recording, names: list[str], first: int, last: int) -> Floats:
-    rows = rec.positions[first + spread_out(last - first + 1, 300)][:, [rec.marker_column(n) for n in names]]
-    posture: Floats = np.ma.masked_invalid(rows).mean(axis=0).filled(np.nan)
+    rows = first + spread_out(last - first + 1, _GLIMPSES)
+    columns = [rec.marker_column(name) for name in names]
+    posture: Floats = np.ma.masked_invalid(rec.positions[rows][:, columns]).mean(axis=0).filled(np.nan)
     return posture

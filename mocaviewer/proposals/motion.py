@@ -11,6 +11,7 @@ from mocaviewer.model import Floats, Recording, Signal
 from mocaviewer.model.arrays import bridge_gaps
 from mocaviewer.model.signal import COMPONENT_NAMES
 from mocaviewer.progress import Progress, no_progress
+from mocaviewer.proposals import tuning
 from mocaviewer.signals.entry import SignalEntry
 from mocaviewer.signals.filters import envelope, smooth
 from mocaviewer.signals.kinematics import magnitude, speed
@@ -18,15 +19,8 @@ from mocaviewer.signals.sampling import resample, spread_out
 
 FEWEST_SAMPLES = 12
 """Nothing is proposed in less."""
-# The least movement: in millimetres, what a limb at rest sways; in other units, a share of the spread.
-_SWAY_MILLIMETRES, _SWAY_SHARE = 1.0, 0.02
-# A marker whose offset from another varies by less than this share of its movement can stand in for it.
-_STAND_IN_SLACK = 0.5
-# A signal at this rate or more vibrates if smoothing over this long leaves under this share of its spread.
-_VIBRATION_RATE, _VIBRATION_SECONDS, _VIBRATION_REMAINDER = 200.0, 0.03, 0.3
-# Vibration comes in bursts if it is this many times stronger at some times than at others.
-_BURST_CONTRAST = 2.0
-_SHORTEST_STRIDE_MILLIMETRES = 400.0
+# Typical values are taken from so many samples, spread over the recording.
+_GLIMPSES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +96,9 @@ class Motion:
             return False
         ground = self.path[:, :2]
         apart = min(round(2 * period), len(self) - 1)
-        starts = spread_out(len(self) - apart, 100)
+        starts = spread_out(len(self) - apart, _GLIMPSES)
         gained = np.median(np.linalg.norm(ground[starts + apart] - ground[starts], axis=1))
-        return bool(gained > 2 * _SHORTEST_STRIDE_MILLIMETRES)
+        return bool(gained > tuning.WALK_MILLIMETRES)
 
     @cached_property
     def noise(self) -> float:
@@ -112,20 +106,21 @@ class Motion:
         third = np.linalg.norm(np.diff(self.path[~self.missing], 3, axis=0), axis=1)
         if not len(third):
             return 0.0
+        # A third difference has 1 + 9 + 9 + 1 times the variance of the noise.
         return float(np.median(third)) / 20**0.5
 
     @property
     def least_movement(self) -> float:
         """A smaller radius of movement is noise or sway."""
-        sway = _SWAY_SHARE
+        sway = tuning.SWAY_SHARE
         if self.signal.unit == "mm":
-            sway = _SWAY_MILLIMETRES
-        return max(sway, 1.5 * self.noise)
+            sway = tuning.SWAY_MILLIMETRES
+        return max(sway, tuning.ABOVE_NOISE * self.noise)
 
     @property
     def clear_movement(self) -> float:
         """A larger radius is movement even if it comes only once."""
-        return 3 * self.least_movement
+        return tuning.CLEAR_MOVEMENT * self.least_movement
 
 
 def in_words(signal: SignalEntry) -> str:
@@ -204,28 +199,30 @@ def _in_units_of_spread(values: Floats) -> Floats:
 
 def _bursts(signal: Signal) -> Floats | None:
     """The envelope of a signal that is little but vibration of changing strength; None for any other."""
-    if signal.rate < _VIBRATION_RATE or signal.components > 1 or signal.unit in ("mm", "px"):
+    if signal.rate < tuning.VIBRATION_RATE or signal.components > 1 or signal.unit in ("mm", "px"):
         return None
     values = bridge_gaps(signal.values)
-    slow = smooth(values, _VIBRATION_SECONDS * signal.rate)
-    if slow.std() >= _VIBRATION_REMAINDER * values.std():
+    slow = smooth(values, tuning.VIBRATION_SECONDS * signal.rate)
+    if slow.std() >= tuning.VIBRATION_REMAINDER * values.std():
         return None
     strength = envelope(signal.values, signal.rate)
     weak, strong = np.nanpercentile(strength, [10, 95])
-    if strong < _BURST_CONTRAST * weak:
+    if strong < tuning.BURST_CONTRAST * weak:
         return None
     return strength
 
 
 def _from_stand_in(path: Floats, missing: NDArray[np.bool_], positions: Floats) -> Floats:
     """The missing samples as a marker that moves along with this one saw them; NaN if none did."""
-    seen, gaps = np.flatnonzero(~missing), np.flatnonzero(missing)
-    seen = seen[spread_out(len(seen), 500)]
+    seen = np.flatnonzero(~missing)
+    seen = seen[spread_out(len(seen), _GLIMPSES)]
+    gaps = np.flatnonzero(missing)
+    gaps = gaps[spread_out(len(gaps), _GLIMPSES)]
     offsets = np.ma.masked_invalid(positions[seen] - path[seen, None])
     slack = np.linalg.norm(offsets.std(axis=0).filled(np.inf), axis=1)
-    there = np.isfinite(positions[gaps[spread_out(len(gaps), 500)], :, 0]).mean(axis=0) > 0.5
-    slack[~there] = np.inf
-    if slack.min() > _STAND_IN_SLACK * np.linalg.norm(path[seen].std(axis=0)):
+    is_mostly_there = np.isfinite(positions[gaps, :, 0]).mean(axis=0) > 0.5
+    slack[~is_mostly_there] = np.inf
+    if slack.min() > tuning.STAND_IN_SLACK * np.linalg.norm(path[seen].std(axis=0)):
         return path[missing]
     other = positions[:, np.argmin(slack)]
     filled: Floats = (other + bridge_gaps(path - other))[missing]

@@ -8,11 +8,11 @@ from mocaviewer.model import Floats, Ints
 from mocaviewer.proposals import tuning
 from mocaviewer.proposals.motion import Motion
 from mocaviewer.signals.filters import smooth
-from mocaviewer.signals.peaks import local_maxima
+from mocaviewer.signals.peaks import local_maxima, peak_shifts
 from mocaviewer.signals.sampling import TINY
 
-# What an instant outside the stream costs while warping, so that a match does not flee there.
-_OUTSIDE = 0.1
+# Near either end of a recording, a pattern is judged as if at least this share of it were inside.
+_LEAST_INSIDE = 0.25
 
 
 class Grid:
@@ -22,7 +22,6 @@ class Grid:
         self.step = period / tuning.STEPS
         self.samples = np.arange(0, sample_count - 1 + TINY, self.step)
         self.reach = round(tuning.REACH * tuning.STEPS)
-        self.period = period
 
     def around(self, cuts: Ints) -> Floats:
         """(cuts, 2 * reach + 1) the instants of the pattern around each cut."""
@@ -37,8 +36,11 @@ class Grid:
         # Means over two steps, from running sums, so that the work does not grow with the period.
         width = max(2 * self.step, 2.0)
         sums = np.cumsum(np.vstack([path[:1], path]) - path[0], axis=0)
-        middle = np.clip(at + 0.5, min(width, len(path) / 2), max(len(path) - width, len(path) / 2))
-        before, here, after = (_between_rows(sums, middle + shift) for shift in (-width, 0, width))
+        margin = min(width, len(path) / 2)
+        middle = np.clip(at + 0.5, margin, len(path) - margin)
+        before = _between_rows(sums, middle - width)
+        here = _between_rows(sums, middle)
+        after = _between_rows(sums, middle + width)
         velocity: Floats = (after - 2 * here + before) / width
         if travels and motion.is_position:
             return np.stack([np.linalg.norm(velocity[..., :2], axis=-1), velocity[..., 2]], axis=-1)
@@ -93,20 +95,21 @@ def likeness_to(patterns: Floats, seen: Floats, stream: Floats) -> Floats:
     """
     reach = patterns.shape[1] // 2
     # What happens near the cut counts most.
-    weights = seen * np.exp(-1.5 * np.linspace(-1, 1, 2 * reach + 1) ** 2)
+    weights = seen * np.exp(-tuning.FOCUS * np.linspace(-1, 1, 2 * reach + 1) ** 2)
     weights = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
     energy = (weights * (patterns**2).sum(axis=2)).sum(axis=1) + TINY
     scale = (1 / np.sqrt(2 * energy))[:, None].astype(np.float32)
-    before = _warped_cost(patterns[:, : reach + 1], weights[:, : reach + 1], scale, stream)
-    after = _warped_cost(
-        patterns[:, reach:][:, ::-1], weights[:, reach:][:, ::-1], scale, stream[::-1].copy()
-    )
+    # Each half is matched towards the cut, so the second goes backwards in time.
+    first_half = slice(None, reach + 1)
+    second_half = slice(None, reach - 1, -1)
+    before = _warped_cost(patterns[:, first_half], weights[:, first_half], scale, stream)
+    after = _warped_cost(patterns[:, second_half], weights[:, second_half], scale, stream[::-1].copy())
     # Near either end, only the part of a pattern that lies in the stream is judged.
     steps = np.arange(len(stream))
     sums = np.pad(weights.cumsum(axis=1), ((0, 0), (1, 0)))
     first = np.maximum(reach - steps, 0)
     last = np.minimum(reach + len(stream) - steps, 2 * reach + 1)
-    inside = np.maximum(sums[:, last] - sums[:, first], 0.25)
+    inside = np.maximum(sums[:, last] - sums[:, first], _LEAST_INSIDE)
     likeness: Floats = 1 - (before + after[:, ::-1]) / inside
     return likeness
 
@@ -122,7 +125,7 @@ def _warped_cost(halves: Floats, weights: Floats, scale: Floats, stream: Floats)
         difference = stream_energy + (wanted**2).sum(axis=1, keepdims=True) - 2 * wanted @ stream.T
         warped = np.minimum(total[:, 2:], total[:, :-2]) + tuning.WARPING * weight
         total[:, 2:] = np.minimum(total[:, 1:-1], warped) + difference * (weight * scale**2)
-        total[:, :2] += _OUTSIDE * weight
+        total[:, :2] += tuning.OUTSIDE * weight
     return total[:, 2:]
 
 
@@ -130,13 +133,13 @@ def pooled(likenesses: Floats) -> Floats:
     """At each step, the mean likeness to those of the patterns that are most like it."""
     count = int(np.ceil(tuning.MATCHED_SHARE * len(likenesses)))
     best: Floats = np.sort(likenesses, axis=0)[-count:].mean(axis=0)
+    # Warping makes a sharp onset match over several steps, whose middle this finds.
     return smooth(best, 1.0)
 
 
 def tops_of(likeness: Floats, grid: Grid) -> tuple[Ints, Floats]:
     """The samples at which a likeness peaks, between steps if need be, and its height there."""
     tops = local_maxima(likeness)
-    before, height, after = likeness[tops - 1], likeness[tops], likeness[tops + 1]
-    shift = 0.5 * (after - before) / (2 * height - before - after + TINY)
-    samples, first = np.unique(np.round((tops + shift) * grid.step).astype(np.int64), return_index=True)
-    return samples, height[first]
+    steps = tops + peak_shifts(likeness, tops)
+    samples, first = np.unique(np.round(steps * grid.step).astype(np.int64), return_index=True)
+    return samples, likeness[tops[first]]

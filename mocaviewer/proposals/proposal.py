@@ -9,10 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from mocaviewer.errors import InputError
 from mocaviewer.model import Event, Floats, Interval, Ints
+from mocaviewer.proposals import tuning
 from mocaviewer.signals.peaks import distance_to_nearest
 
 SPEED = 3
 AXIS_NAMES = ("x", "y", "z", "speed")
+# What stands for the length of an instance where a single cut is proposed.
+_LONE_CUT_SECONDS = 0.5
 
 Kind = Literal[
     "minima", "maxima", "rests", "starts", "stops", "starts and stops", "pattern", "dynamic instants"
@@ -114,25 +117,29 @@ def _sample_of(item: Interval | Event) -> int:
 
 def rejection_radius(spacing: float) -> float:
     """How far either side of a refused cut another would be the same cut."""
-    return max(3.0, 0.15 * spacing)
+    return max(3.0, tuning.REJECTED * spacing)
 
 
 def shared_cuts(cuts: Ints, others: Ints) -> float:
     """The share of two ways' cuts that lie within a tenth of an instance of one in the other way."""
-    tolerance = max(2.0, 0.1 * float(np.median(np.diff(cuts))))
+    tolerance = max(2.0, tuning.SAME_CUT * float(np.median(np.diff(cuts))))
     return 2 * int(np.sum(distance_to_nearest(cuts, others) <= tolerance)) / (len(cuts) + len(others))
 
 
 def new_cuts(proposal: Proposal, existing: Iterable[int], rejected: Iterable[int] = ()) -> Proposal:
     """The proposal without cuts that repeat or crowd one of `existing`, or repeat one of `rejected`."""
     cuts = proposal.cuts
-    steps = np.diff(cuts)
-    spacing = float(np.median(steps)) if len(steps) else 0.5 * proposal.rate
-    placed, refused = (np.unique(np.fromiter(given, dtype=np.int64)) for given in (existing, rejected))
+    placed = np.unique(np.fromiter(existing, dtype=np.int64))
+    refused = np.unique(np.fromiter(rejected, dtype=np.int64))
+    lengths = np.diff(cuts)
+    spacing = _LONE_CUT_SECONDS * proposal.rate
+    if len(lengths):
+        spacing = float(np.median(lengths))
     # Where the tempo is faster than usual, a proposal's own neighbours say how close is too close.
-    room = np.minimum(np.append(spacing, steps), np.append(steps, spacing))[: len(cuts)].clip(max=spacing)
-    keep = distance_to_nearest(cuts, placed) >= room / 2
-    # Nor is there room inside one of the person's instances of ordinary length.
-    keep &= np.diff(placed, prepend=-np.inf, append=np.inf)[np.searchsorted(placed, cuts)] >= 1.5 * room
+    shorter_side = np.minimum(np.append(spacing, lengths), np.append(lengths, spacing))
+    length = np.minimum(shorter_side[: len(cuts)], spacing)
+    placed_lengths = np.diff(placed, prepend=-np.inf, append=np.inf)
+    keep = distance_to_nearest(cuts, placed) >= tuning.ROOM * length
+    keep &= placed_lengths[np.searchsorted(placed, cuts)] >= (1 + tuning.ROOM) * length
     keep &= distance_to_nearest(cuts, refused) > rejection_radius(spacing)
     return proposal.keeping(keep)

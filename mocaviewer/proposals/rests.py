@@ -4,38 +4,37 @@ import numpy as np
 
 from mocaviewer.model import Floats, Ints
 from mocaviewer.model.arrays import runs
+from mocaviewer.proposals import tuning
 from mocaviewer.proposals.conventions import proposal_from
 from mocaviewer.proposals.motion import Motion
 from mocaviewer.proposals.proposal import SPEED, Kind, Proposal
 from mocaviewer.signals.filters import smooth
 from mocaviewer.signals.sampling import weighted_median
 
-_SMOOTHING_SECONDS = 0.03
-_SHORTEST_REST_SECONDS = 0.2
-# Shares of the usual speed: a movement has to reach the first, and lasts while above the second.
-_MOVING, _RESTING = 0.3, 0.1
-# A series keeps its level while it stays within this share of the movement's range.
-_LEVEL_SHARE = 0.02
-
 
 def movements(motion: Motion) -> tuple[Ints, Floats]:
     """(movements, 2) first and last sample of each movement, and how clear it is, from 0 to 1."""
-    speed = np.nan_to_num(motion.speed(max(1.0, _SMOOTHING_SECONDS * motion.rate)))
-    lively = weighted_median(speed)
-    floor = float(np.percentile(smooth(speed, 0.1 * motion.rate), 5))
-    # Noise keeps the speed at rest above zero.
-    spans = runs(speed > max(_RESTING * lively, min(2.5 * floor, 0.25 * lively)))
+    speed = np.nan_to_num(motion.speed(max(1.0, tuning.SPEED_SECONDS * motion.rate)))
+    usual = weighted_median(speed)
+    shortest_rest = tuning.REST_SECONDS * motion.rate
+    calmest = float(np.percentile(smooth(speed, shortest_rest / 2), 5))
+    resting = np.clip(tuning.ABOVE_FLOOR * calmest, tuning.RESTING * usual, tuning.PAUSED * usual)
+    spans = runs(speed > resting)
     if not len(spans):
         return spans, np.empty(0)
-    apart = spans[1:, 0] - spans[:-1, 1] >= _SHORTEST_REST_SECONDS * motion.rate
-    spans = np.stack([spans[np.append(True, apart), 0], spans[np.append(apart, True), 1] - 1], axis=1)
-    top = np.array([speed[a : b + 1].max() for a, b in spans]) / lively
-    radius = np.array([np.linalg.norm(np.ptp(motion.path[a : b + 1], axis=0)) / 2 for a, b in spans])
-    real = (top > _MOVING) & (radius > 3 * motion.least_movement)
-    spans, clear = spans[real], np.minimum(top[real], 1)
+
+    is_rest = spans[1:, 0] - spans[:-1, 1] >= shortest_rest
+    firsts = spans[np.append(True, is_rest), 0]
+    lasts = spans[np.append(is_rest, True), 1] - 1
+    spans = np.column_stack([firsts, lasts])
+    rows = [slice(first, last + 1) for first, last in spans]
+    top = np.array([speed[each].max() for each in rows]) / usual
+    radius = np.array([np.linalg.norm(np.ptp(motion.path[each], axis=0)) / 2 for each in rows])
+    is_real = (top > tuning.MOVING) & (radius > motion.clear_movement)
+    spans = spans[is_real]
     if len(spans) and motion.path.shape[1] == 1 and not motion.is_speed:
         spans = np.array([_tightened(motion, first, last) for first, last in spans])
-    return spans, clear
+    return spans, np.minimum(top[is_real], 1)
 
 
 def _tightened(motion: Motion, first: int, last: int) -> tuple[int, int]:
@@ -44,14 +43,15 @@ def _tightened(motion: Motion, first: int, last: int) -> tuple[int, int]:
     Smoothing smears a sudden change, such as a foot strike on a force plate, over several samples.
     """
     values = motion.path[first : last + 1, 0]
-    slack = max(_LEVEL_SHARE * float(np.ptp(values)), 6 * motion.noise)
+    slack = max(tuning.LEVEL_SHARE * float(np.ptp(values)), tuning.LEVEL_NOISES * motion.noise)
     left = np.flatnonzero(np.abs(values - values[0]) > slack)
     not_arrived = np.flatnonzero(np.abs(values - values[-1]) > slack)
     if not (len(left) and len(not_arrived)) or left[0] > not_arrived[-1] + 1:
         return first, last
-    start, stop = first + int(left[0]) - 1, first + int(not_arrived[-1]) + 1
+    start = first + int(left[0]) - 1
+    stop = first + int(not_arrived[-1]) + 1
     # With no room for a rest beside it, the movement goes on beyond the recording.
-    shortest_rest = _SHORTEST_REST_SECONDS * motion.rate
+    shortest_rest = tuning.REST_SECONDS * motion.rate
     if start < shortest_rest:
         start = 0
     if stop >= len(motion) - shortest_rest:
@@ -74,10 +74,13 @@ def rest_proposals(motion: Motion) -> list[Proposal]:
     starts, stops = spans.T
     rests = starts[1:] - stops[:-1]
     # The idle stretches at the two ends have no middle that means anything.
-    margin = int(np.median(rests)) // 2 if len(rests) else 0
+    margin = 0
+    if len(rests):
+        margin = int(np.median(rests)) // 2
     middles = np.concatenate([[starts[0] - margin], stops[:-1] + rests // 2, [stops[-1] + margin]])
+    clear_on_both_sides = np.minimum(np.append(tuning.OUTER_REST, clear), np.append(clear, tuning.OUTER_REST))
     ways: list[tuple[Kind, Ints, Floats]] = [
-        ("rests", middles, np.minimum(np.append(0.7, clear), np.append(clear, 0.7))),
+        ("rests", middles, clear_on_both_sides),
         ("starts and stops", spans.ravel(), clear.repeat(2)),
         ("starts", starts, clear),
         ("stops", stops, clear),

@@ -6,58 +6,67 @@ from mocaviewer.model import Ints
 from mocaviewer.model.arrays import runs
 from mocaviewer.proposals import tuning
 from mocaviewer.proposals.motion import Motion
-from mocaviewer.proposals.periods import CREDIBLE, SHORTEST_SECONDS, Period, find_periods
+from mocaviewer.proposals.periods import find_periods
 from mocaviewer.signals.sampling import weighted_median
 
-ADJACENT = 1.7
-"""Cuts up to this many periods apart enclose one instance."""
-# Examples can vouch for a period too weak to be proposed unaided.
-_PLAUSIBLE = 0.25
+# Examples nearer than so many samples are a cut and its double, at any rate.
 _FEWEST_SAMPLES = 4
-# As a share of the usual speed.
-_PAUSED = 0.25
 
 
 def periods_meant(cuts: Ints, motion: Motion) -> list[float]:
     """The instance length that `cuts` ask for, then the motion's own if they may have skipped some."""
     own = find_periods(motion.trimmed())
-    steps = np.diff(cuts)
-    steps = steps[steps >= max(_FEWEST_SAMPLES, SHORTEST_SECONDS * motion.rate)]
+    distances = np.diff(cuts)
+    distances = distances[distances >= max(_FEWEST_SAMPLES, tuning.SHORTEST_SECONDS * motion.rate)]
     if not own:
-        return [float(np.percentile(steps, 50, method="lower"))] if len(steps) else []
-    natural = max(period.samples for period in own if period.strength >= CREDIBLE)
-    if not len(steps):
+        if not len(distances):
+            return []
+        return [float(np.percentile(distances, 50, method="lower"))]
+    natural = max(own)
+    if not len(distances):
         return [natural]
-    middle = float(np.median(steps))
-    even = np.mean(np.abs(np.log(steps / middle)) < tuning.EVEN) >= 0.75
-    # The more steps agree, the more repetitions an instance may be meant to hold.
-    deliberate = even and middle < 2.5 * len(steps) * natural
-    if len(steps) > 1 and steps.max() < 2 * steps.min() and _pauses_between(cuts, motion, natural):
-        # Each example marks a whole gesture, such as waving, and not one of its strokes.
-        deliberate = True
-    adjacent = steps[steps < ADJACENT * natural]
-    if len(adjacent) and not deliberate:
-        middle = float(np.median(adjacent))
-    elif not deliberate and not (steps.max() < 2 * steps.min() and nearest_period(middle, own)):
-        return [natural]
-    # A few steps measure a period roughly, so the rhythm of the whole recording has a say.
-    own_period = nearest_period(middle, own) or middle
-    period = (len(steps) * middle + tuning.OWN_RHYTHM * own_period) / (len(steps) + tuning.OWN_RHYTHM)
-    return [period, natural] if period > ADJACENT * natural else [period]
+
+    meant = float(np.median(distances))
+    if not _are_neighbours(cuts, distances, motion, natural):
+        adjacent = distances[distances < tuning.ADJACENT * natural]
+        if len(adjacent):
+            meant = float(np.median(adjacent))
+        elif not _are_similar(distances) or nearest_period(meant, own) is None:
+            return [natural]
+    # A few distances measure a period roughly, so the rhythm of the whole recording has a say.
+    rhythm = nearest_period(meant, own) or meant
+    period = float(np.average([meant, rhythm], weights=[len(distances), tuning.OWN_RHYTHM]))
+    if period > tuning.ADJACENT * natural:
+        return [period, natural]
+    return [period]
+
+
+def nearest_period(guess: float, own: list[float]) -> float | None:
+    """The one of a motion's own periods that is nearest to `guess`; None if none is near."""
+    errors = np.abs(np.log(np.divide(own, guess)))
+    if not own or errors.min() >= np.log(tuning.NEAR_PERIOD):
+        return None
+    return own[int(errors.argmin())]
+
+
+def _are_neighbours(cuts: Ints, distances: Ints, motion: Motion, natural: float) -> bool:
+    """Whether the person means each example to start the next instance, whatever the motion's rhythm."""
+    middle = np.median(distances)
+    are_even = np.mean(np.abs(np.log(distances / middle)) < tuning.EVEN) >= tuning.MOSTLY
+    # The more distances agree, the more repetitions an instance may be meant to hold.
+    if are_even and middle < tuning.GROUPED * len(distances) * natural:
+        return True
+    # With pauses between them, each example marks a whole gesture, such as waving, and not one stroke.
+    return len(distances) > 1 and _are_similar(distances) and _pauses_between(cuts, motion, natural)
+
+
+def _are_similar(distances: Ints) -> bool:
+    return bool(distances.max() < tuning.SIMILAR * distances.min())
 
 
 def _pauses_between(cuts: Ints, motion: Motion, stroke: float) -> bool:
     """Whether the movement stops for longer than a stroke between every two cuts."""
-    speed = motion.speed(stroke / 8)
-    pauses = runs(speed < _PAUSED * weighted_median(speed))
+    speed = motion.speed(2 * tuning.SHAPE_SMOOTHING * stroke)
+    pauses = runs(speed < tuning.PAUSED * weighted_median(speed))
     middles = pauses[np.diff(pauses)[:, 0] > stroke].mean(axis=1)
     return bool(np.diff(np.searchsorted(middles, cuts)).all())
-
-
-def nearest_period(guess: float, own: list[Period]) -> float | None:
-    """The motion's own period within a factor of 1.5 of `guess`. One way of a there-and-back counts."""
-    lengths = [period.samples for period in own if period.strength >= _PLAUSIBLE]
-    errors = {length: abs(np.log(length / guess)) for length in lengths}
-    errors |= {length / 2: abs(np.log(length / 2 / guess)) + 0.1 for length in lengths[:1]}
-    best = min(errors, key=errors.__getitem__, default=None)
-    return best if best and errors[best] < np.log(1.5) else None

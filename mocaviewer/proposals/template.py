@@ -12,8 +12,8 @@ from mocaviewer.proposals.pattern import Grid, agreement, features, likeness_to,
 from mocaviewer.signals.peaks import distance_to_nearest, spaced
 from mocaviewer.signals.sampling import TINY, spread_out
 
-# More examples than this add time and little else.
-_MOST_PATTERNS = 12
+REJECTED_LIKENESS = -1.0
+"""Where the likeness is no higher, nothing may be proposed."""
 
 
 class Template:
@@ -44,7 +44,7 @@ class Template:
         self.period = period
         self._grid = Grid(len(motions[0]), period)
         self._travels = motions[0].travels(period)
-        self._tried = examples[spread_out(len(examples), _MOST_PATTERNS)]
+        self._tried = examples[spread_out(len(examples), tuning.MOST_PATTERNS)]
         self._weigh_signals()
         self._patterns = self._patterns_at(motions, self._grid, self._tried)
         self._own_stream = self._features(motions, self._grid, self._grid.samples)
@@ -54,7 +54,7 @@ class Template:
     def likeness(self, motions: Sequence[Motion], grid: Grid, rejected: Ints) -> Floats:
         """At each step of a recording: 1 if it is as like the examples as they are, 0 if as most steps are.
 
-        It is 0 too in a movement that is more like a rejected one. `motions` match the template's own.
+        It is `REJECTED_LIKENESS` where a movement is more like a rejected one. `motions` match its own.
         """
         stream = self._own_stream
         likenesses = self._own
@@ -62,16 +62,16 @@ class Template:
             stream = self._features(motions, grid, grid.samples)
             likenesses = likeness_to(*self._patterns, stream)
         raw = pooled(likenesses)
-        # The lowest third is at the wrong phase, even where every period holds a cut.
-        chance = float(np.percentile(raw, 30))
-        likeness = np.minimum((raw - chance) / max(self._usual - chance, 0.1), 1.5)
+        chance = float(np.percentile(raw, tuning.CHANCE_PERCENTILE))
+        likeness = (raw - chance) / max(self._usual - chance, tuning.LEAST_CONTRAST)
 
         # A rejected cut that looks like the examples says nothing about any other.
         unlike = rejected[np.interp(rejected, grid.samples, likeness) < 1 - tuning.PASS_MARK]
         if len(unlike):
-            unlike = unlike[spread_out(len(unlike), _MOST_PATTERNS)]
-            wrong = likeness_to(*self._patterns_at(motions, grid, unlike), stream).max(axis=0)
-            likeness[1 - wrong < (1 - likenesses.max(axis=0)) / 2] = -1
+            unlike = unlike[spread_out(len(unlike), tuning.MOST_PATTERNS)]
+            from_rejected = 1 - likeness_to(*self._patterns_at(motions, grid, unlike), stream).max(axis=0)
+            from_examples = 1 - likenesses.max(axis=0)
+            likeness[from_rejected < tuning.NEARER_REJECTED * from_examples] = REJECTED_LIKENESS
         return likeness
 
     def _weigh_signals(self) -> None:
@@ -82,12 +82,12 @@ class Template:
         largest: dict[str, float] = defaultdict(lambda: TINY)
         for motion, size in zip(self.motions, sizes, strict=True):
             largest[motion.signal.unit] = max(largest[motion.signal.unit], size)
-        self._weights = shares**2 / [largest[motion.signal.unit] for motion in self.motions]
+        scales = [largest[motion.signal.unit] for motion in self.motions]
+        self._weights = shares**tuning.AGREEMENT_POWER / scales
         worth = self._weights * sizes
         self.telling: list[int] = np.argsort(-worth, kind="stable")[: tuning.MOST_SIGNALS].tolist()
-        # The plots stay on the usual signal unless it says little.
         self.shown = 0
-        if worth[0] < worth.max() / 2:
+        if worth[0] < tuning.SHOWN_SHARE * worth.max():
             self.shown = self.telling[0]
 
     def _features(self, motions: Sequence[Motion], grid: Grid, at: Floats) -> Floats:

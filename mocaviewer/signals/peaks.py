@@ -58,3 +58,12 @@ def distance_to_nearest(samples: Ints, others: Ints) -> Floats:
     after = np.searchsorted(fenced, samples)
     nearest: Floats = np.minimum(samples - fenced[after - 1], fenced[after] - samples)
     return nearest
+
+
+def peak_shifts(signal: Floats, tops: Ints) -> Floats:
+    """How far from each local maximum a parabola through it and its neighbours peaks, in samples."""
+    before = signal[tops - 1]
+    after = signal[tops + 1]
+    bend = 2 * signal[tops] - before - after
+    shifts: Floats = np.divide(after - before, 2 * bend, out=np.zeros(len(tops)), where=bend > 0)
+    return shifts

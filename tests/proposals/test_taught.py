@@ -142,3 +142,12 @@ def test_noisy_gestures_of_several_strokes_are_found_between_uneven_pauses(seed)
     marks = np.cumsum(np.add(pauses, 60)) - 37
     best = propose_cuts(rec, examples=marks[:3])[0]
     assert matches(best.cuts, marks, tolerance=4)
+
+
+def test_one_correction_carries_on_where_the_movement_fades():
+    path, cuts = repeated(stirring, uneven(24, 60))
+    rest = path[cuts[12]].copy()
+    path[cuts[12] :] = rest + 0.06 * (path[cuts[12] :] - rest)
+    rec = arm(path, noise=0.02)
+    corrected = propose_cuts(rec, examples=cuts[1:14])[0]
+    assert matches(corrected.cuts[corrected.cuts > cuts[13] + 10], cuts[14:], tolerance=4)

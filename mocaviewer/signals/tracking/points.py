@@ -15,6 +15,7 @@ from mocaviewer.errors import InputError
 from mocaviewer.io.readers.poses import LEAST_LIKELIHOOD
 from mocaviewer.model import Floats, Image
 from mocaviewer.progress import Progress, no_progress
+from mocaviewer.signals.peaks import peak_shifts
 from mocaviewer.video import open_video
 
 if TYPE_CHECKING:
@@ -213,8 +214,7 @@ def _summit(scores: np.ndarray, best: int) -> float:
     """The top of the parabola through the best score and its neighbours."""
     if not 0 < best < len(scores) - 1:
         return best
-    left, top, right = scores[best - 1 : best + 2].tolist()
-    return float(best + (right - left) / (2 * max(2 * top - left - right, 1e-9)))
+    return best + float(peak_shifts(scores, np.array([best]))[0])
 
 
 def _is_inside(picture: Image, place: Floats) -> bool:
