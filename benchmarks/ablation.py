@@ -87,6 +87,7 @@ _OTHERS = {
     "ALIKE_SHARE": 0.5,
     "SIZE_WEIGHT": 0,
     "UNLIKE": 0,
+    "LONGEST_EXPLAINED": _NEVER,
     "TWICE": _NEVER,
     "DECISIVENESS": 1,
     "LONGER": 0,
@@ -217,6 +218,8 @@ def load(data: Path) -> None:
 def main(data: Path) -> None:
     """Turn each part of the method off in turn, on the takes of `benchmarks.effort`."""
     load(data)
+    if failure := failing_test():
+        raise SystemExit(f"{failure} fails with nothing turned off")
     usual = scores(with_effort=True)
     print(usual.figures)
     changes = [(name, value, usual) for name, value in (_OTHERS | _FROM_EXAMPLES).items()]

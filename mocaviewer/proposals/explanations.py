@@ -9,7 +9,7 @@ from mocaviewer.proposals import tuning
 from mocaviewer.proposals.conventions import Extremum, extrema_of, size_of
 from mocaviewer.proposals.motion import Motion
 from mocaviewer.proposals.template import Template
-from mocaviewer.signals.peaks import distance_to_nearest, local_maxima
+from mocaviewer.signals.peaks import distance_to_nearest
 from mocaviewer.signals.sampling import windows
 
 
@@ -60,14 +60,11 @@ def _is_snapped_to(motion: Motion, examples: Ints) -> bool:
 
 
 def _support(extremum: Extremum, examples: Ints) -> float:
-    period = extremum.period
+    """Lesser peaks do not count. A click that snaps to one was aimed at the pattern around it."""
     leading = extremum.peaks[extremum.leading]
-    odds = _aimed(distance_to_nearest(examples, leading), period)
-    # A click snaps to a peak, and even a lesser one is seldom hit by chance, unless noise makes many.
-    tops = local_maxima(extremum.curve)
-    rivals = np.searchsorted(tops, examples + period / 2) - np.searchsorted(tops, examples - period / 2)
-    snapped = np.isin(examples, tops) * period / np.maximum(rivals, 1)
-    snapped = np.maximum(snapped, np.isin(examples, leading) * period)
+    odds = _aimed(distance_to_nearest(examples, leading), extremum.period)
+    # By chance, one cut in a period's samples would lie on the very peak.
+    snapped = np.isin(examples, leading) * extremum.period
     # A person snaps nearly all of their cuts or none, so that one exact hit among misses is chance.
     by_eye = np.log(tuning.STRAY + odds).sum() - tuning.PATTERN_PRIOR
     by_snapping = np.log(snapped + tuning.STRAY * (1 + odds)).sum()

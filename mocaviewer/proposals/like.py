@@ -37,7 +37,7 @@ def propose_like(rec: Recording, other: Recording, hints: Hints, progress: Progr
         return []
     motions = [mine for mine, _ in pairs]
     sources = [theirs for _, theirs in pairs]
-    periods = periods_meant(other.cuts, sources[0])
+    periods = periods_meant(Feedback(other.cuts, other.cuts[:0]), sources[0])
     if not periods:
         return []
     period = periods[0] * rec.rate / other.rate

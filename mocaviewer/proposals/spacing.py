@@ -5,6 +5,7 @@ import numpy as np
 from mocaviewer.model import Ints
 from mocaviewer.model.arrays import runs
 from mocaviewer.proposals import tuning
+from mocaviewer.proposals.hints import Feedback
 from mocaviewer.proposals.motion import Motion
 from mocaviewer.proposals.periods import find_periods
 from mocaviewer.signals.sampling import weighted_median
@@ -13,8 +14,9 @@ from mocaviewer.signals.sampling import weighted_median
 _FEWEST_SAMPLES = 4
 
 
-def periods_meant(cuts: Ints, motion: Motion) -> list[float]:
-    """The instance length that `cuts` ask for, then the motion's own if they may have skipped some."""
+def periods_meant(feedback: Feedback, motion: Motion) -> list[float]:
+    """The instance length that the examples ask for, then the motion's own if they may have skipped some."""
+    cuts = feedback.examples
     own = find_periods(motion.trimmed())
     distances = np.diff(cuts)
     distances = distances[distances >= max(_FEWEST_SAMPLES, tuning.SHORTEST_SECONDS * motion.rate)]
@@ -27,7 +29,8 @@ def periods_meant(cuts: Ints, motion: Motion) -> list[float]:
         return [natural]
 
     meant = float(np.median(distances))
-    if not _are_neighbours(cuts, distances, motion, natural):
+    is_refused = _refuses_rhythm(feedback, meant, natural)
+    if not is_refused and not _are_neighbours(cuts, distances, motion, natural):
         adjacent = distances[distances < tuning.ADJACENT * natural]
         if len(adjacent):
             meant = float(np.median(adjacent))
@@ -58,6 +61,13 @@ def _are_neighbours(cuts: Ints, distances: Ints, motion: Motion, natural: float)
         return True
     # With pauses between them, each example marks a whole gesture, such as waving, and not one stroke.
     return len(distances) > 1 and _are_similar(distances) and _pauses_between(cuts, motion, natural)
+
+
+def _refuses_rhythm(feedback: Feedback, distance: float, natural: float) -> bool:
+    """Whether two of the motion's repetitions in a row were rejected, among the examples or just after."""
+    rejected = feedback.rejected
+    rejected = rejected[(rejected > feedback.examples[0]) & (rejected < feedback.examples[-1] + distance)]
+    return bool((np.diff(rejected) < tuning.ADJACENT * natural).any())
 
 
 def _are_similar(distances: Ints) -> bool:

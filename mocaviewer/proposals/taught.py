@@ -30,7 +30,7 @@ def propose_from_examples(rec: Recording, hints: Hints, progress: Progress) -> l
         return []
     feedback = Feedback(hints.examples, hints.rejected)
     proposals: list[Proposal] = []
-    for period in periods_meant(hints.examples, motions[0]):
+    for period in periods_meant(feedback, motions[0]):
         template = Template(motions, hints.examples, period)
         ways = follow(template, motions, period, feedback, "as at the examples")
         if proposals:

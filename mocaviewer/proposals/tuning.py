@@ -176,6 +176,8 @@ SIZE_WEIGHT = 0.5
 """How much an odd size counts against an instance, beside an odd length."""
 UNLIKE = 0.25
 """An instance with under this share of the usual likeness is no repetition."""
+LONGEST_EXPLAINED = 1.3
+"""The rest of a longer instance is a break, which a way does not explain."""
 SECOND_PEAK = 0.6
 TWICE = 1.5
 """A period is also cut in two if that gives this many times the peaks with that share of the usual fall."""

@@ -87,8 +87,8 @@ def _way(
     amid_strokes = np.median(windows(strokes, cuts, round(tuning.SAME_CUT * period)).mean(axis=1))
     scores = scores * (1 - tuning.BETWEEN_STROKES * float(np.clip(amid_strokes, 0, 1)))
     lengths = np.diff(cuts)
-    # A break explains no more than an instance does.
-    merit = float(scores @ np.minimum(lengths, np.median(lengths)))
+    explained = np.minimum(lengths, tuning.LONGEST_EXPLAINED * np.median(lengths))
+    merit = float(scores @ explained * gains.clip(0).mean())
     merit *= 1 - tuning.FROM_REST * _unrest_at_ends(route, cuts[is_kept], size)
     if size <= extremum.motion.least_movement or merit <= 0:
         return None

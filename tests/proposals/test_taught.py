@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 from mocaviewer.errors import InputError
 from mocaviewer.model import Recording, Skeleton
 from mocaviewer.proposals import propose_cuts
+from mocaviewer.signals.peaks import local_maxima
 from tests.motions import arm, bump, inner, matches, reaching, repeated, sawing, stirred, stirring, uneven
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -151,3 +152,23 @@ def test_one_correction_carries_on_where_the_movement_fades():
     rec = arm(path, noise=0.02)
     corrected = propose_cuts(rec, examples=cuts[1:14])[0]
     assert matches(corrected.cuts[corrected.cuts > cuts[13] + 10], cuts[14:], tolerance=4)
+
+
+def test_rejecting_two_repetitions_in_a_row_makes_uneven_examples_neighbours():
+    rec, cuts = stirred(count=40)
+    examples = cuts[[1, 5, 14]]
+    assert matches(*inner(propose_cuts(rec, examples=examples)[0].cuts, cuts))
+    first, second = propose_cuts(rec, examples=examples, rejected=cuts[15:17])[:2]
+    assert np.median(np.diff(first.cuts)) > 4 * 60
+    assert np.median(np.diff(second.cuts)) == pytest.approx(60, rel=0.1)
+
+
+def test_examples_that_snapped_to_ripples_follow_the_pattern():
+    path, cuts = repeated(stirring, uneven(20, 100))
+    path[:, 0] = np.random.default_rng(0).normal(0, 0.3, len(path)).cumsum()
+    rec = arm(path, noise=0)
+    wanted = at_phase(cuts, 0.38)
+    ripples = local_maxima(rec.marker("PALM")[:, 0])
+    snapped = ripples[np.abs(ripples - wanted[2:10, None]).argmin(axis=1)]
+    best = propose_cuts(rec, examples=snapped)[0]
+    assert matches(best.cuts, wanted, tolerance=6)
