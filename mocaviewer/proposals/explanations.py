@@ -9,7 +9,7 @@ from mocaviewer.proposals import tuning
 from mocaviewer.proposals.conventions import Extremum, extrema_of, size_of
 from mocaviewer.proposals.motion import Motion
 from mocaviewer.proposals.template import Template
-from mocaviewer.signals.peaks import distance_to_nearest
+from mocaviewer.signals.peaks import distance_to_nearest, local_maxima
 from mocaviewer.signals.sampling import windows
 
 
@@ -42,8 +42,10 @@ def explanations_of(template: Template) -> list[Explanation]:
             # Among many signals, one has peaks at a few examples by chance.
             prior = -np.log(len(template.motions))
         is_unsteady = motion.noise > tuning.UNSTEADY * size_of(motion, period)
-        for extremum in extrema_of(motion, period):
-            support = prior + _support(extremum, examples)
+        extrema = extrema_of(motion, period)
+        widest_fall = max(extremum.usual_fall for extremum in extrema)
+        for extremum in extrema:
+            support = prior + _support(extremum, examples, widest_fall)
             if is_unsteady and not np.isin(examples, extremum.peaks).all():
                 # Noise moves one coordinate's peaks much further than it does the whole pattern.
                 support -= tuning.PATTERN_PRIOR
@@ -59,12 +61,17 @@ def _is_snapped_to(motion: Motion, examples: Ints) -> bool:
     return bool(turns.mean(axis=0).max() > tuning.SNAPPED_SHARE)
 
 
-def _support(extremum: Extremum, examples: Ints) -> float:
-    """Lesser peaks do not count. A click that snaps to one was aimed at the pattern around it."""
+def _support(extremum: Extremum, examples: Ints, widest_fall: float) -> float:
+    period = extremum.period
     leading = extremum.peaks[extremum.leading]
-    odds = _aimed(distance_to_nearest(examples, leading), extremum.period)
+    odds = _aimed(distance_to_nearest(examples, leading), period)
     # By chance, one cut in a period's samples would lie on the very peak.
-    snapped = np.isin(examples, leading) * extremum.period
+    snapped = np.isin(examples, leading) * period
+    # A lesser peak is seldom hit by chance either. But a click that snaps to a ripple was aimed at a pattern.
+    if extremum.usual_fall > tuning.RIPPLE * widest_fall:
+        tops = local_maxima(extremum.curve)
+        rivals = np.searchsorted(tops, examples + period / 2) - np.searchsorted(tops, examples - period / 2)
+        snapped = np.maximum(snapped, np.isin(examples, tops) * period / np.maximum(rivals, 1))
     # A person snaps nearly all of their cuts or none, so that one exact hit among misses is chance.
     by_eye = np.log(tuning.STRAY + odds).sum() - tuning.PATTERN_PRIOR
     by_snapping = np.log(snapped + tuning.STRAY * (1 + odds)).sum()

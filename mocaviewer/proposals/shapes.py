@@ -35,10 +35,16 @@ class Route:
         return centred / length[:, None], length / _POINTS**0.5
 
 
-def likeness(shapes: Floats) -> Floats:
-    """How like the others each shape is: the share of its variance that the more similar ones explain."""
-    models = shapes[spread_out(len(shapes), tuning.MOST_PATTERNS)]
+def likeness(shapes: Floats, models: Floats) -> Floats:
+    """How like `models` each shape is: the share of its variance that the more similar ones explain."""
+    models = models[spread_out(len(models), tuning.MOST_PATTERNS)]
     best_first = np.sort(shapes @ models.T, axis=1)[:, ::-1]
     correlation = best_first[:, int(tuning.ALIKE_SHARE * len(models))]
     result: Floats = correlation.clip(0) ** 2
+    return result
+
+
+def size_likeness(sizes: Floats, usual: float) -> Floats:
+    """1 for the usual size, and towards 0 for a much larger or smaller one."""
+    result: Floats = np.exp(-tuning.SIZE_WEIGHT * np.log(sizes / usual) ** 2)
     return result

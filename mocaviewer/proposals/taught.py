@@ -7,6 +7,7 @@ import numpy as np
 from mocaviewer.model import Floats, Ints, Recording
 from mocaviewer.progress import Progress
 from mocaviewer.proposals import tuning
+from mocaviewer.proposals.bouts import with_tidy_ends
 from mocaviewer.proposals.chain import Candidates, best_chain
 from mocaviewer.proposals.choice import signals_to_watch
 from mocaviewer.proposals.conventions import Extremum, extrema_of, proposal_from, size_of
@@ -68,6 +69,7 @@ def follow(
         extremum = explanation.extremum
         if extremum is None:
             chain = best_chain(Candidates(*tops_of(likeness, grid)), period, feedback, by_pattern=True)
+            chain = with_tidy_ends(chain, motion, period, feedback)
             confidence = _confidence(chain, period)
             title = f"{motion.name} {words}"
             proposals.append(proposal_from(motion, chain.samples, confidence, title, "pattern", None))
@@ -83,6 +85,7 @@ def follow(
             enough = extremum.usual_fall
         alike = np.interp(extremum.peaks, grid.samples, likeness)
         chain = best_chain(_likely_peaks(extremum, enough, alike), period, feedback)
+        chain = with_tidy_ends(chain, motion, period, feedback)
         proposals.append(extremum.proposal(chain.samples, _confidence(chain, period)))
     return proposals
 

@@ -151,6 +151,16 @@ PATTERN_PASS_MARK = 0.45
 PATTERN_WEIGHT = 2.5
 """How much more such a match counts against those costs than a peak does, since gestures keep no time."""
 
+# The ends of a bout
+WHOLE = 0.9
+"""A stretch beyond the last cut is one more repetition if it has this share of the usual likeness."""
+CLEAR_GAIN = 0.8
+"""The gain of the cut that closes it. A last cut with less is dropped if its instance is no repetition."""
+AT_REST = 0.03
+"""The body rests beside a cut while it stays within this share of an instance's radius."""
+LONG_REST = 0.2
+"""Cuts that usually follow a longer rest are onsets, and no cut closes the last movement."""
+
 # Which convention the examples follow
 AIM = 0.015
 """How far a cut placed by hand is off."""

@@ -12,7 +12,7 @@ from mocaviewer.proposals.conventions import Extremum, extrema_of
 from mocaviewer.proposals.hints import Feedback
 from mocaviewer.proposals.motion import Motion
 from mocaviewer.proposals.proposal import Proposal
-from mocaviewer.proposals.shapes import Route, likeness
+from mocaviewer.proposals.shapes import Route, likeness, size_likeness
 from mocaviewer.signals.filters import running_median
 from mocaviewer.signals.sampling import TINY, weighted_median, windows
 
@@ -106,8 +106,7 @@ def _instance_scores(route: Route, cuts: Ints) -> tuple[Floats, float]:
     size = float(np.median(sizes)) + TINY
     lengths = np.diff(cuts)
     stretch = np.log(lengths / running_median(lengths))
-    growth = np.log(sizes / size)
-    scores = likeness(shapes) * np.exp(-(stretch**2) - tuning.SIZE_WEIGHT * growth**2)
+    scores = likeness(shapes, shapes) * size_likeness(sizes, size) * np.exp(-(stretch**2))
     return scores, size
 
 

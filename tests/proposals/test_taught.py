@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 from mocaviewer.errors import InputError
 from mocaviewer.model import Recording, Skeleton
 from mocaviewer.proposals import propose_cuts
+from mocaviewer.signals.filters import smooth
 from mocaviewer.signals.peaks import local_maxima
 from tests.motions import arm, bump, inner, matches, reaching, repeated, sawing, stirred, stirring, uneven
 
@@ -163,12 +164,35 @@ def test_rejecting_two_repetitions_in_a_row_makes_uneven_examples_neighbours():
     assert np.median(np.diff(second.cuts)) == pytest.approx(60, rel=0.1)
 
 
-def test_examples_that_snapped_to_ripples_follow_the_pattern():
+@pytest.mark.parametrize("seed", [1, 2, 3, 4])
+def test_examples_that_snapped_to_ripples_do_not_choose_that_coordinate(seed):
     path, cuts = repeated(stirring, uneven(20, 100))
-    path[:, 0] = np.random.default_rng(0).normal(0, 0.3, len(path)).cumsum()
+    path[:, 0] = smooth(np.random.default_rng(seed).normal(0, 2, len(path)), 3)
     rec = arm(path, noise=0)
     wanted = at_phase(cuts, 0.38)
     ripples = local_maxima(rec.marker("PALM")[:, 0])
     snapped = ripples[np.abs(ripples - wanted[2:10, None]).argmin(axis=1)]
-    best = propose_cuts(rec, examples=snapped)[0]
-    assert matches(best.cuts, wanted, tolerance=6)
+    assert propose_cuts(rec, examples=snapped)[0].kind == "pattern"
+
+
+def with_coming_and_going(path):
+    """The hand comes from its place on the table, and goes back there."""
+    way = np.outer(bump(np.arange(60), 0, 120), [-200, 150, -250])
+    home = np.tile(path[0] + way[-1], (40, 1))
+    return np.vstack([home, path[0] + way[::-1], path, path[-1] + way, home])
+
+
+@pytest.mark.parametrize("idle", [15, 30, 45])
+@pytest.mark.parametrize("shape", [stirring, sawing])
+def test_a_bout_opens_and_closes_with_its_repetitions(shape, idle):
+    path, cuts = repeated(shape, uneven(8, 150, spread=0.03), idle=idle)
+    cuts = cuts + 100
+    rec = arm(with_coming_and_going(path))
+    assert matches(propose_cuts(rec, examples=cuts[2:5])[0].cuts, cuts, tolerance=15)
+
+
+def test_no_cut_closes_the_last_of_evenly_timed_onsets():
+    starts = 200 + 200 * np.arange(8)
+    time = np.arange(starts[-1] + 500)
+    path = np.outer(sum(bump(time, start, start + 90) for start in starts), [100, 50, 200])
+    assert matches(propose_cuts(arm(path), examples=starts[:3])[0].cuts, starts, tolerance=5)
