@@ -125,7 +125,7 @@ def _moving_pauses(rec: Recording, motion: Motion, is_still: NDArray[np.bool_]) 
         # Each action counts once, so that many tiny repetitions do not make every pause seem restless.
         actions = [np.median(spread[is_acting & (labels == label)]) for label in set(labels[is_acting])]
         usual = float(np.median(actions))
-    is_wide = spread > max(limits.MOVING_PAUSE * usual, motion.clear_movement)
+    is_wide = spread > max(limits.MOVING_PAUSE * usual, motion.least_movement)
     instances = rec.instances
     wide_pauses = np.flatnonzero(is_pause & is_wide).tolist()
     return {k for k in wide_pauses if not _only_changes_place(motion, instances[k].rows)}

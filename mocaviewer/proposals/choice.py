@@ -103,11 +103,12 @@ def rank_signals(
         motion = motion_of(rec, signal).between(rows.start, rows.stop)
         if motion.missing.all():
             continue
-        strength = tuning.NO_RHYTHM + rhythm_strength(_coarse(motion.trimmed()))
+        strength = rhythm_strength(_coarse(motion.trimmed()))
         weight = strength * size**tuning.SIZE_POWER * np.mean(~motion.missing)
-        weighed.append((float(weight), signal))
-    weighed.sort(key=lambda each: -each[0])
-    return [signal for _, signal in weighed]
+        weighed.append((float(weight), size, signal))
+    # Size still tells apart the signals that have no rhythm.
+    weighed.sort(key=lambda each: each[:2], reverse=True)
+    return [signal for _, _, signal in weighed]
 
 
 def _relative_sizes(candidates: list[SignalEntry], progress: Progress) -> list[float]:

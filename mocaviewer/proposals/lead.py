@@ -66,5 +66,5 @@ def _liveliness(positions: Floats, rate: float) -> Floats:
         # Noise is as large between neighbouring samples as between distant ones, and movement is not.
         movement = (movement - change(1)).clip(0)
     seen = np.isfinite(positions[at, :, 0]).mean(axis=0)
-    result: Floats = (movement + TINY) * seen**tuning.SEEN_POWER
+    result: Floats = (movement + TINY) * seen
     return result

@@ -117,11 +117,6 @@ class Motion:
             sway = tuning.SWAY_MILLIMETRES
         return max(sway, tuning.ABOVE_NOISE * self.noise)
 
-    @property
-    def clear_movement(self) -> float:
-        """A larger radius is movement even if it comes only once."""
-        return tuning.CLEAR_MOVEMENT * self.least_movement
-
 
 def in_words(signal: SignalEntry) -> str:
     """A signal's name for a description: "palm z" for "PALM.z"."""

@@ -59,7 +59,8 @@ def _periods_by_level(motion: Motion) -> list[_Period]:
     found = []
     shortest = tuning.SHORTEST_SECONDS * motion.rate
     longest = np.inf
-    path = motion.path
+    # Noise is strongest in the finest detail.
+    path = smooth(motion.path, 1.0)
     step = 1
     while len(path) >= 2 * _FEWEST_STEPS:
         repeat = _first_repeat(path)
@@ -68,7 +69,7 @@ def _periods_by_level(motion: Motion) -> list[_Period]:
             size = repeat.extent**tuning.EXTENT_POWER
             room = (1 - repeat.lag / len(path)) ** tuning.CHANCE_POWER
             found.append(_Period(samples, repeat.regularity * size * room))
-            if repeat.regularity > tuning.BOUT_REGULARITY and repeat.extent > motion.clear_movement:
+            if repeat.regularity > tuning.BOUT_REGULARITY:
                 bout = max(tuning.BOUT_REPETITIONS * samples, tuning.BOUT_SECONDS * motion.rate)
                 longest = min(longest, bout)
         path = smooth(path, _HALVING_SIGMA)[::2]

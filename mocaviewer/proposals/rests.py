@@ -30,7 +30,7 @@ def movements(motion: Motion) -> tuple[Ints, Floats]:
     rows = [slice(first, last + 1) for first, last in spans]
     top = np.array([speed[each].max() for each in rows]) / usual
     radius = np.array([np.linalg.norm(np.ptp(motion.path[each], axis=0)) / 2 for each in rows])
-    is_real = (top > tuning.MOVING) & (radius > motion.clear_movement)
+    is_real = (top > tuning.MOVING) & (radius > motion.least_movement)
     spans = spans[is_real]
     if len(spans) and motion.path.shape[1] == 1 and not motion.is_speed:
         spans = np.array([_tightened(motion, first, last) for first, last in spans])

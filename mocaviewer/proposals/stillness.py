@@ -42,7 +42,7 @@ def find_still(rec: Recording, motion: Motion) -> NDArray[np.bool_]:
     for k in np.flatnonzero(is_still):
         markers = np.ma.masked_invalid(rec.positions[instances[k].rows])
         widest = np.linalg.norm(markers.std(axis=0).filled(0), axis=1).max()
-        is_still[k] = widest < max(limits.OTHER_MARKER * usual[k], motion.clear_movement)
+        is_still[k] = widest < max(limits.OTHER_MARKER * usual[k], motion.least_movement)
     return is_still
 
 

@@ -11,8 +11,6 @@ SWAY_SHARE = 0.02
 """The same in other units, as a share of the signal's spread."""
 ABOVE_NOISE = 1.5
 """The least movement is also this many times the noise."""
-CLEAR_MOVEMENT = 3.0
-"""So many least movements are movement even if they come only once."""
 STAND_IN_SLACK = 0.5
 """A marker fills another's gaps if their offset varies by under this share of the movement."""
 IN_GAP = 0.4
@@ -31,13 +29,9 @@ LIVELY_SECONDS = 0.08
 """Long enough for movement to outweigh noise, and short enough for the fastest repetitions."""
 JUMPS = 0.05
 """This share of a marker's largest changes may be jumps, where it was mistaken for another."""
-SEEN_POWER = 3.0
-"""A marker's liveliness counts by the share of the time that it is seen, to this power."""
 OTHER_LIMB_MILLIMETRES = 400.0
 LIVELIER = 1.5
 """A marker that far from the lead is on another limb, and takes over if it is this much livelier."""
-NO_RHYTHM = 0.02
-"""What a signal with no rhythm counts as, so that size still tells such signals apart."""
 SIZE_POWER = 0.25
 """Size counts for little beside regularity: it keeps the tremor of a point at rest from winning."""
 SAME_HEADING_DEGREES = 25.0
@@ -58,8 +52,6 @@ CHANCE_POWER = 3.0
 """It falls with the share of the recording that one period takes, since a few repeats arise by chance."""
 CREDIBLE = 0.4
 """A period with under this share of the strongest one's strength is a multiple, or chance."""
-SAME_PERIOD = 0.25
-"""Periods within this log ratio are one."""
 ECHO = 0.15
 """A period this near twice the strongest is only every second repetition."""
 FEWEST_GROUPS = 4.5
@@ -260,6 +252,8 @@ ROOM = 0.5
 # Limits on the work, and on the list
 MOST_PATTERNS = 12
 """More examples than this add time and little else."""
+SAME_PERIOD = 0.25
+"""Of periods within this log ratio, only the strongest is tried."""
 MOST_PERIODS = 3
 MOST_SIGNALS_UNAIDED = 4
 MOST_WAYS_UNAIDED = 5

@@ -85,6 +85,7 @@ def test_strides_are_followed_round_a_bend():
     best = propose_cuts(rec, examples=strikes[:3])[0]
     assert best.marker == "heel"
     assert matches(best.cuts, strikes)
+    assert propose_cuts(rec)[0].marker == "heel"
 
 
 def test_a_rejected_cut_does_not_come_back_nor_beside_it():
@@ -121,6 +122,13 @@ def test_like_another_take_at_any_heading_and_rate(degrees, rate, phase):
     rec = replace(rec, positions=rec.positions @ Rotation.from_euler("z", degrees, degrees=True).as_matrix())
     best = propose_cuts(rec, like=other.with_cuts(at_phase(other_cuts, phase)))[0]
     assert matches(best.cuts, at_phase(cuts, phase), tolerance=0.04 * rate)
+
+
+def test_a_take_that_faces_about_the_same_way_keeps_the_axis():
+    other, other_cuts = stirred(seed=1)
+    rec, _ = stirred(seed=2)
+    rec = replace(rec, positions=rec.positions @ Rotation.from_euler("z", 10, degrees=True).as_matrix())
+    assert propose_cuts(rec, like=other.with_cuts(other_cuts))[0].convention.endswith(" z minima")
 
 
 def test_own_examples_overrule_the_other_take():
