@@ -57,7 +57,7 @@ def every_view(path, frame=1):
         for name in ("clip.mp4", "clip.avi"):
             write_clip(decoder, range(frame, frame + 2), path.with_name(name), no_progress)
             with av.open(str(path.with_name(name))) as clip:
-                assert clip.streams.video[0].sample_aspect_ratio in (None, 1)
+                assert clip.streams.video[0].sample_aspect_ratio in (None, 0, 1)  # square, or not stated
                 views[name] = next(clip.decode()).to_ndarray(format="rgb24")[: size[1], : size[0]]
     return views
 
