@@ -89,7 +89,6 @@ _OTHERS = {
     "UNLIKE": 0,
     "LONGEST_EXPLAINED": _NEVER,
     "TWICE": _NEVER,
-    "DECISIVENESS": 1,
     "LONGER": 0,
     "LOW_POINTS": 1,
     "SWING": 0,

@@ -183,10 +183,8 @@ LONGEST_EXPLAINED = 1.3
 SECOND_PEAK = 0.6
 TWICE = 1.5
 """A period is also cut in two if that gives this many times the peaks with that share of the usual fall."""
-DECISIVENESS = 4.0
-"""A way that explains twice as much of a recording is 2 to this power times as likely."""
 LONGER = 1.0
-"""The same for a rhythm twice as slow, since people cut whole actions sooner than their strokes."""
+"""A rhythm twice as slow is 2 to this power times as likely, since people prefer whole actions to strokes."""
 LOW_POINTS = 2.0
 """People cut at minima this many times as often as at maxima, and as much again if they are of height."""
 SWING = 0.25

@@ -85,8 +85,8 @@ def _chances(rhythm: list[Way]) -> Floats:
     """How likely each way is to be wanted. The best speaks for the rhythm, and they share that."""
     best = _best_of(rhythm)
     length = float(np.median(np.diff(best.proposal.cuts)))
-    total = best.merit**tuning.DECISIVENESS * length**tuning.LONGER
-    shares = np.array([way.popularity * way.merit**tuning.DECISIVENESS for way in rhythm])
+    total = best.merit * length**tuning.LONGER
+    shares = np.array([way.popularity * way.merit for way in rhythm])
     chances: Floats = total * shares / shares.sum()
     return chances
 

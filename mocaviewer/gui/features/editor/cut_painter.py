@@ -173,7 +173,12 @@ class CutPainter:
         colour = QColor(theme.colours.proposal)
         waiting = self._editor.suggestions
         samples = [each.sample for each in waiting]
-        self._lines(self._x(samples), QPen(colour, 1, Qt.PenStyle.DashLine))
+        bounds = samples
+        if self._editor.reviewed == self._editor.cuts_key:
+            # Accepting an instance makes a cut at its end too.
+            stops = [each.item.stop for each in waiting if isinstance(each.item, Interval)]
+            bounds = sorted({*samples, *stops})
+        self._lines(self._x(bounds), QPen(colour, 1, Qt.PenStyle.DashLine))
         seen = self._in_sight(samples)
         if seen.stop - seen.start > self._width / CROWDED:
             return
