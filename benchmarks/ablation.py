@@ -95,15 +95,11 @@ _OTHERS = {
     "FIRST": 1,
     "FROM_REST": 0,
     "BETWEEN_STROKES": 0,
-    "OVERLAP_POWER": 1,
     "SCENE": _NEVER,
     "FEWEST_ALIKE": 0,
     "ONE_EACH": 1,
-    "FEW_BOUNDS": 0,
     "ABOVE_FLOOR": 0,
     "LEVEL_NOISES": 0,
-    "OUTER_REST": 1,
-    "LEAST_DEPTH": 0,
 }
 _EFFORT_SETS = (
     "MoCA",

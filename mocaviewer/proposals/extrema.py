@@ -13,7 +13,7 @@ from mocaviewer.proposals.proposal import AXIS_NAMES, Proposal
 from mocaviewer.proposals.rests import movements, speed_axis
 from mocaviewer.signals.filters import smooth
 from mocaviewer.signals.peaks import peaks, spaced
-from mocaviewer.signals.sampling import TINY, weighted_median
+from mocaviewer.signals.sampling import TINY
 
 
 def propose_extrema(rec: Recording, hints: Hints, progress: Progress) -> list[Proposal]:
@@ -75,8 +75,7 @@ def dynamic_instants(motion: Motion) -> Proposal:
     dips, depths = peaks(-speed)
     share = depths / (speed[dips] + depths + TINY)
     is_in_movement = np.searchsorted(spans.ravel(), dips) % 2 == 1
-    is_deep = (share >= tuning.LEAST_DIP) & (depths > tuning.LEAST_DEPTH * weighted_median(speed))
-    is_real = is_in_movement & is_deep
+    is_real = is_in_movement & (share >= tuning.LEAST_DIP)
 
     cuts = np.append(spans.ravel(), dips[is_real])
     confidence = np.append(clear.repeat(2), share[is_real])

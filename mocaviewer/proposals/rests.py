@@ -78,7 +78,7 @@ def rest_proposals(motion: Motion) -> list[Proposal]:
     if len(rests):
         margin = int(np.median(rests)) // 2
     middles = np.concatenate([[starts[0] - margin], stops[:-1] + rests // 2, [stops[-1] + margin]])
-    clear_on_both_sides = np.minimum(np.append(tuning.OUTER_REST, clear), np.append(clear, tuning.OUTER_REST))
+    clear_on_both_sides = np.minimum(np.append(1, clear), np.append(clear, 1))
     ways: list[tuple[Kind, Ints, Floats]] = [
         ("rests", middles, clear_on_both_sides),
         ("starts and stops", spans.ravel(), clear.repeat(2)),

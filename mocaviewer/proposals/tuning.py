@@ -195,8 +195,6 @@ FROM_REST = 0.3
 """The merit that a way loses if its first and last cuts are not where the movement starts and ends."""
 BETWEEN_STROKES = 0.8
 """The merit that a way loses if it cuts amid a run of quicker strokes."""
-OVERLAP_POWER = 2.0
-"""A listed way serves someone who wants another by the share of cuts in common, to this power."""
 FIRST_WANTED = 0.7
 """How often the first way listed is the one that a person wants. No cut of it is surer than that."""
 OTHER_WANTED = 0.3
@@ -212,8 +210,6 @@ FEWEST_ALIKE = 3
 """Fewer instances resemble each other by chance."""
 ONE_EACH = 1.4
 """Each instance is one movement if their numbers are within this factor."""
-FEW_BOUNDS = 8
-"""Getting ready and finishing make so many starts and stops in any recording."""
 SPEED_SECONDS = 0.03
 """Speed is smoothed over this time."""
 REST_SECONDS = 0.2
@@ -226,8 +222,6 @@ ABOVE_FLOOR = 2.5
 LEVEL_SHARE = 0.02
 LEVEL_NOISES = 6.0
 """A series keeps its level within that share of the movement's range, or this many times its noise."""
-OUTER_REST = 0.7
-"""The most confidence for a cut in the idle stretch at either end."""
 
 # Dynamic instants
 INSTANT_SECONDS = 0.02
@@ -235,8 +229,7 @@ INSTANT_SECONDS = 0.02
 PRIMITIVE_SECONDS = 0.08
 """The shortest primitive."""
 LEAST_DIP = 0.12
-LEAST_DEPTH = 0.05
-"""Speed has to dip by that share of the peaks on either side, and by this share of the usual speed."""
+"""Speed has to dip by this share of the peaks on either side."""
 
 # Proposals beside each other
 SAME_CUT = 0.1

@@ -40,8 +40,6 @@ def propose_unaided(motion: Motion, feedback: Feedback) -> tuple[list[Proposal],
         # A force has two humps of nearly one height, between which its extrema jump. Its onsets are steady.
         if starts and not motion.is_position and _unevenness(starts) < _unevenness(proposals[0]) / 2:
             proposals.insert(0, starts)
-    elif len(bounds.cuts) <= tuning.FEW_BOUNDS:
-        kinds = ()
     return proposals, leaders + [rests[kind] for kind in kinds if kind in rests]
 
 
@@ -72,9 +70,7 @@ def _covering(rhythms: list[list[Way]]) -> list[Way]:
 
 def _serves(way: Way, wanted: list[Way]) -> Floats:
     """How well a way would do for someone who wants each of these, from 0 to 1."""
-    shares = np.array([shared_cuts(way.proposal.cuts, other.proposal.cuts) for other in wanted])
-    served: Floats = shares**tuning.OVERLAP_POWER
-    return served
+    return np.array([shared_cuts(way.proposal.cuts, other.proposal.cuts) for other in wanted])
 
 
 def _best_of(rhythm: list[Way]) -> Way:
