@@ -14,6 +14,8 @@ from mocaviewer.signals.sampling import TINY, spread_out
 
 REJECTED_LIKENESS = -1.0
 """Where the likeness is no higher, nothing may be proposed."""
+# Keeps a division safe where the examples are no more alike than chance.
+_LEAST_CONTRAST = 0.1
 
 
 class Template:
@@ -63,7 +65,7 @@ class Template:
             likenesses = likeness_to(*self._patterns, stream)
         raw = pooled(likenesses)
         chance = float(np.percentile(raw, tuning.CHANCE_PERCENTILE))
-        likeness = (raw - chance) / max(self._usual - chance, tuning.LEAST_CONTRAST)
+        likeness = (raw - chance) / max(self._usual - chance, _LEAST_CONTRAST)
 
         # A rejected cut that looks like the examples says nothing about any other.
         unlike = rejected[np.interp(rejected, grid.samples, likeness) < 1 - tuning.PASS_MARK]

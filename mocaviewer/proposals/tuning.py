@@ -103,8 +103,6 @@ MATCHED_SHARE = 0.7
 """A cut has to be like this share of the examples, so that repetitions may be of two kinds."""
 CHANCE_PERCENTILE = 30.0
 """So much of a recording is at the wrong phase, even where every period holds a cut."""
-LEAST_CONTRAST = 0.1
-"""Examples count as at least this much more alike than chance."""
 NEARER_REJECTED = 0.5
 """A movement goes with a rejected one if it differs from it by this share of what it does from examples."""
 
@@ -195,6 +193,8 @@ FROM_REST = 0.3
 """The merit that a way loses if its first and last cuts are not where the movement starts and ends."""
 BETWEEN_STROKES = 0.8
 """The merit that a way loses if it cuts amid a run of quicker strokes."""
+OVERLAP_POWER = 2.0
+"""A listed way serves someone who wants another by the share of cuts in common, to this power."""
 FIRST_WANTED = 0.7
 """How often the first way listed is the one that a person wants. No cut of it is surer than that."""
 OTHER_WANTED = 0.3

@@ -70,7 +70,9 @@ def _covering(rhythms: list[list[Way]]) -> list[Way]:
 
 def _serves(way: Way, wanted: list[Way]) -> Floats:
     """How well a way would do for someone who wants each of these, from 0 to 1."""
-    return np.array([shared_cuts(way.proposal.cuts, other.proposal.cuts) for other in wanted])
+    shares = np.array([shared_cuts(way.proposal.cuts, other.proposal.cuts) for other in wanted])
+    served: Floats = shares**tuning.OVERLAP_POWER
+    return served
 
 
 def _best_of(rhythm: list[Way]) -> Way:
