@@ -35,6 +35,8 @@ class Driver:
 
     def activate(self, dialog=None):
         window = dialog or self.window
+        # After a dialog, `on_dialog` may be about to activate another window.
+        QApplication.processEvents()
         window.activateWindow()
         # Not `isActiveWindow`, which Windows affirms before the window gets the keys.
         self.until(lambda: QApplication.activeWindow() is window)
