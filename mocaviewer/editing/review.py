@@ -83,6 +83,8 @@ class Review:
         The tier that `proposals` were made for; None until the first arrive.
     last_doubted
         The proposal that was last gone to as the least certain.
+    come_back
+        The tier that Undo left, and the sample whose proposal to select once that tier is answered.
     """
 
     first_state: Tier
@@ -91,6 +93,7 @@ class Review:
     chosen: int = 0
     answered: Tier | None = None
     last_doubted: Item | None = None
+    come_back: tuple[Tier, int] | None = None
 
     @property
     def proposal(self) -> Proposal | None:

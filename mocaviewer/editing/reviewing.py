@@ -25,6 +25,10 @@ def take(editor: Editor, proposals: list[Proposal], asked_for: Tier, *, new_data
     was_selected = editor.selected_proposals
     editor.review.take(proposals, asked_for, new_data=new_data)
     editor.refresh()
+    come_back = editor.review.come_back
+    if come_back is not None and come_back[0] is asked_for:
+        editor.review.come_back = None
+        return go_on(editor, come_back[1] - 1)
     if not was_selected or editor.selected_proposals:
         return Outcome()
     place = start_of(was_selected[0])
@@ -50,6 +54,13 @@ def go_on(editor: Editor, after: int) -> Outcome:
     following = (later or editor.suggestions)[0]
     editor.select([following.item], editor.reviewed)
     return Outcome(go_to=following.sample)
+
+
+def come_back_to(editor: Editor, sample: int) -> Outcome:
+    """Select the proposal at a sample whose label was undone, now and when the proposer has answered anew."""
+    assert editor.review is not None and editor.reviewed is not None
+    editor.review.come_back = editor.tiers[editor.reviewed], sample
+    return go_on(editor, sample - 1)
 
 
 def accept(editor: Editor, items: Collection[Item]) -> None:

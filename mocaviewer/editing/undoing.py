@@ -1,12 +1,13 @@
 """Undo and redo, going to what changed so that it is never out of sight."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import compress, count
 from operator import is_not
 
 from mocaviewer.editing import reviewing
-from mocaviewer.editing.editor import Editor, Outcome
+from mocaviewer.editing.editor import Editor, Outcome, TierKey
 from mocaviewer.editing.tier_edits import Item, items_of, start_of
+from mocaviewer.model import CutTier
 from mocaviewer.model.annotation import Tier
 
 
@@ -31,6 +32,9 @@ def _travel(editor: Editor, move: Callable[[], None], message: str) -> Outcome:
     before = editor.tiers
     move()
     editor.refresh()
+    taken_back = _instances_taken_back(editor, before)
+    if len(taken_back) == 1:
+        return reviewing.come_back_to(editor, taken_back[0])._replace(message=message)
     for key, tier in editor.tiers.items():
         old = before.get(key, type(tier)(tier.name))
         changed = _changed_items(old, tier)
@@ -39,6 +43,19 @@ def _travel(editor: Editor, move: Callable[[], None], message: str) -> Outcome:
             editor.refresh()
             return Outcome(message, start_of(changed[0]))
     return Outcome(message)
+
+
+def _instances_taken_back(editor: Editor, before: Mapping[TierKey, Tier]) -> list[int]:
+    """While labels are reviewed, the starts of the instances that have lost theirs."""
+    if editor.review is None or editor.reviewed is None or not editor.review.labels_instances:
+        return []
+    old, new = before[editor.reviewed], editor.tiers[editor.reviewed]
+    assert isinstance(old, CutTier) and isinstance(new, CutTier)
+    labelled_before = {each.start for each in old.instances if each.label}
+    labelled_now = {each.start for each in new.instances if each.label}
+    if not labelled_now <= labelled_before:
+        return []  # A cut was moved, or an instance has come.
+    return sorted(labelled_before - labelled_now)
 
 
 def _changed_items(before: Tier, after: Tier) -> list[Item]:

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
@@ -138,3 +139,17 @@ def test_the_window_starts_without_recognition_or_matplotlib():
     check = "import sys; assert not [m for m in sys.modules if 'sklearn' in m or 'analysis.recognition' in m]"
     check += "; assert 'matplotlib' not in sys.modules"
     subprocess.run([sys.executable, "-c", f"{loading}; {check}"], check=True)
+
+
+@pytest.mark.parametrize("wrong", ["eating", "pause"])
+def test_undoing_a_wrong_label_goes_back_to_its_proposal(app, wrong):
+    app.show("Scene1")
+    app.press("Ctrl+A", "Del")
+    app.press("Shift+P")
+    app.press("Return", "Return")
+    start = app.sample
+    app.workspace.perform(labelling.set_label(app.workspace.editor, start, wrong))
+    app.settle()
+    app.press("Ctrl+Z")
+    (selected,) = app.workspace.editor.selected_proposals
+    assert (app.sample, selected.start, selected.label) == (start, start, "mixing")
