@@ -75,10 +75,10 @@ class Pair:
 
     @property
     def f1_by_hand(self) -> float | None:
-        """`f1` without the matches that both accepted from proposals; None if nothing else is left."""
-        boundaries = sum(self.boundaries) - 2 * self.both_accepted
-        if not boundaries:
+        """`f1` without the matches that both accepted from proposals; None if neither placed any by hand."""
+        if self.accepted == self.boundaries:
             return None
+        boundaries = sum(self.boundaries) - 2 * self.both_accepted
         return 2 * (len(self.offsets) - self.both_accepted) / boundaries
 
     @property

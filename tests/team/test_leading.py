@@ -349,3 +349,12 @@ def test_one_elan_file_holds_everyone_and_the_vocabulary(lab, tmp_path, cli):
     assert [values[0][0] for values, _ in eaf.get_cv_entries("labels").values()] == ["reach", "=rest"]
     assert eaf.linguistic_types["instance"]["CONTROLLED_VOCABULARY_REF"] == "labels"
     assert cli("agree", path, "index - first", "index - second", "--json").json["f1"] == 1
+
+
+def test_a_rejected_proposal_is_no_work_by_hand(lab, cli):
+    take = lab / "day1/b.c3d"
+    for name, accepted in (("first", [200, 300, 400]), ("second", [300, 400])):
+        rec = mv.load(take, annotator=name)
+        mv.save(rec.with_tier(rec.index.adding(accepted, accepted=True)))
+    (pair,) = cli("agree", take, "--json").json["pairs"]
+    assert (pair["f1"], pair["f1_by_hand"]) == (0.8, None)
