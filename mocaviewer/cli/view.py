@@ -25,6 +25,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_overwrite_option(parser)
     add_recording_options(parser)
+    # Without the option the window takes the name that it remembers. An empty name makes it forget.
+    parser.set_defaults(annotator=None)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -30,15 +30,20 @@ def launch(
     *,
     screenshot: Path | None = None,
     first: Path | None = None,
-    annotator: str = "",
+    annotator: str | None = None,
     videos: Sequence[Path] | None = None,
     is_demo: bool = False,
     **choices: Any,
 ) -> None:
-    """Show the window until it is closed. `choices` are `load`'s `rate`, `units` and `up`."""
+    """Show the window until it is closed. `choices` are `load`'s `rate`, `units` and `up`.
+
+    Without `annotator`, the remembered name is used. An empty one clears it.
+    """
     app = application()
     if not screenshot and not is_on_screen():
         raise InputError(f"{display.NO_DISPLAY}. If there is one, `mocaviewer doctor` says what is missing")
+    if annotator == "":
+        settings().remove("annotator")
     window = Window()
     workspace = window.workspace
     workspace.session.annotator = annotator or workspace.session.annotator

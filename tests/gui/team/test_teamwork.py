@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QLabel
 
 import mocaviewer as mv
 from mocaviewer.gui.core.opening import open_dropped
+from mocaviewer.gui.core.settings import settings
 from mocaviewer.gui.features.browser.panel import Browser
 from mocaviewer.gui.features.editor.exchange import import_file
 from mocaviewer.gui.features.editor.lanes import Lanes
@@ -278,3 +279,11 @@ def test_disagreements_and_broken_rules_go_by_the_windows_numbers(new_window, ta
     assert (panel.disputes.index(0, 0).data(), panel.choices[1].text()) == ("171", "2  second: cut at 191")
     app.run("hand_in")
     assert "No label (at sample 71 and 1 more)" in app.banner("breach")
+
+
+def test_an_empty_name_on_the_command_line_clears_the_remembered_one(qapp, take, cli, tmp_path):
+    settings().setValue("annotator", "first")
+    cli("view", take, "--screenshot", tmp_path / "kept.png")
+    assert settings().value("annotator") == "first"
+    cli("view", take, "--annotator", "", "--screenshot", tmp_path / "cleared.png")
+    assert not settings().contains("annotator")
