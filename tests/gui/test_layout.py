@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QFileDialog
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QTabBar, QTabWidget, QWidget
 
 from mocaviewer.gui.core.settings import settings
 from mocaviewer.gui.features.editor.table import ItemTable
@@ -144,3 +144,29 @@ def test_a_tool_that_was_behind_another_tab_last_time_comes_up_in_front(app, new
     again = new_window(dataset)
     again.run("measures")
     assert "Measures" in in_sight(again)
+
+
+def test_open_lists_and_pages_of_tabs_are_dark_in_the_dark_theme(app):
+    app.run("theme_dark")
+    box = QComboBox(app.window)
+    box.addItems(["a", "b", "c"])
+    box.show()
+    box.showPopup()
+    pages = QTabWidget(app.window)
+    pages.addTab(QWidget(), "a")
+    pages.resize(200, 200)
+    pictures = [widget.grab().toImage() for widget in (box.view(), pages)]
+    box.hidePopup()
+    app.run("theme_system")
+    for picture in pictures:
+        assert picture.pixelColor(picture.width() - 8, picture.height() - 8).lightness() < 50
+
+
+def test_a_side_widens_for_the_titles_of_its_tabs(app):
+    app.window.resize(1366, 740)
+    app.settle()
+    for title in ("Progress", "Agreement"):
+        app.workspace.panels.show(title, QWidget, beside="Recordings")
+    app.settle()
+    (bar,) = [bar for bar in app.window.findChildren(QTabBar) if bar.isVisible() and bar.count() == 3]
+    assert bar.width() >= bar.sizeHint().width()

@@ -1,7 +1,7 @@
 """Fit the docks to the recording: put away what is empty, and share the room among the rest."""
 
 from PySide6.QtCore import QObject, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QWidget
 
 from mocaviewer.gui.core.feed import Feed
 from mocaviewer.gui.core.proportions import CURVES_HEIGHT, Contents, side_width, top_row
@@ -70,6 +70,19 @@ class Fitting(QObject):
             lower = max(top[0].height() - lacking, window.height() // 5)
             window.resizeDocks(top, [lower] * len(top), _DOWN)
             dock.visibilityChanged.connect(self._regrow_top_row, Qt.ConnectionType.UniqueConnection)
+
+    def make_room_for_tabs(self) -> None:
+        """Widen a side whose tabs would have their titles shortened."""
+        self._lay_out_now()
+        widest = round(_WIDE_SHARE * self._window.width())
+        sides = self.docks_in(Area.LeftDockWidgetArea) + self.docks_in(Area.RightDockWidgetArea)
+        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            titles = [bar.tabText(position) for position in range(bar.count())]
+            docks = [dock for dock in sides if dock.windowTitle() in titles]
+            width = min(bar.sizeHint().width(), widest)
+            if docks and bar.isVisible() and bar.width() < width:
+                self._window.resizeDocks(docks, [width] * len(docks), _ACROSS)
+                self._lay_out_now()
 
     def docks_in(self, area: Area) -> list[QDockWidget]:
         """Those that are open there, in sight or behind another tab."""
@@ -164,6 +177,7 @@ class Fitting(QObject):
             docks = self.docks_in(area)
             window.resizeDocks(docks, [width] * len(docks), _ACROSS)
             self._lay_out_now()
+        self.make_room_for_tabs()
         self._fit_top_row()
         column = self._docks["Propose"].height() + self._docks["Instances"].height()
         self._resize({"Propose": _PROPOSE_HEIGHT, "Instances": max(100, column - _PROPOSE_HEIGHT)}, _DOWN)

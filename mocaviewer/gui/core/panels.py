@@ -86,6 +86,7 @@ class Panels(QObject):
                 self._share_the_bottom(dock)
         dock.show()
         dock.raise_()
+        self._fitting.make_room_for_tabs()
         return cast(Panel, dock.widget())
 
     def toggle(self, title: str, make: Callable[[], QWidget], *, beside: str = "") -> None:

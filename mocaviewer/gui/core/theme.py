@@ -1,17 +1,21 @@
 """The light and the dark theme, the same in every panel."""
 
 from functools import cache
+from typing import Any
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
     QApplication,
+    QComboBox,
     QDialogButtonBox,
     QDockWidget,
     QProxyStyle,
     QStyle,
+    QStyledItemDelegate,
     QStyleOption,
+    QStyleOptionViewItem,
     QWidget,
 )
 
@@ -53,6 +57,11 @@ class Theme(QObject):
             # Likewise, the chosen tab is the window's colour and the others a shade darker.
             palette.setColor(QPalette.ColorRole.Window, mixed(DARK.window, DARK.text, 0.22))
         QApplication.setPalette(palette, "QTabBar")  # type: ignore[arg-type]
+        pages = _palette(self.colours)
+        if self.colours is DARK:
+            # A tab's page is a lighter shade of a button, too light for quiet text.
+            pages.setColor(QPalette.ColorRole.Button, DARK.base)
+        QApplication.setPalette(pages, "QTabWidget")  # type: ignore[arg-type]
         self.changed.emit()
 
 
@@ -88,8 +97,21 @@ def _icon(name: str, colour: str) -> QIcon:
     return QIcon(picture)
 
 
+class _RoomyRows(QStyledItemDelegate):
+    """Rows of an open list that are as easy to hit as a menu's."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return super().sizeHint(option, index) + QSize(0, 6)
+
+
 class Style(QProxyStyle):
     """Fusion, with docks' buttons and arrows in the colour of text, and dialogs' buttons without pictures."""
+
+    def polish(self, target: Any) -> Any:
+        if isinstance(target, QComboBox):
+            # Fusion would draw its list as a menu, on the light colour that is meant for tick boxes.
+            target.setItemDelegate(_RoomyRows(target))
+        return super().polish(target)
 
     def standardIcon(
         self, kind: QStyle.StandardPixmap, option: QStyleOption | None = None, widget: QWidget | None = None
