@@ -5,7 +5,7 @@ focused control then has them, until Esc hands them back.
 """
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSpinBox,
@@ -58,6 +58,9 @@ class KeyRouter(QObject):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(watched, QAbstractSpinBox) and _asks_to_undo_or_redo(event):
+            # Its number is an edit of the recording. Kept from the field, the key goes to the command.
+            return True
         if not isinstance(event, QKeyEvent) or event.key() not in _NAVIGATION:
             return False
         has_alt = event.modifiers() & Qt.KeyboardModifier.AltModifier
@@ -70,6 +73,12 @@ class KeyRouter(QObject):
             self._home.setFocus()
             return True
         return False
+
+
+def _asks_to_undo_or_redo(event: QEvent) -> bool:
+    if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+        return False
+    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
 
 
 def _is_cell_editor(widget: QObject) -> bool:

@@ -35,7 +35,9 @@ def test_unticking_a_body_is_one_step_and_the_last_stays(new_window, tmp_path):
     positions = np.random.default_rng(0).normal(size=(50, 4, 3))
     mv.save(mv.Recording(positions, ("a:head", "a:hand", "b:head", "b:hand"), 30.0), tmp_path / "two.mat")
     app = new_window(tmp_path / "two.mat")
-    tree = gap_panel(app).markers
+    panel = gap_panel(app)
+    assert panel.table.isHidden()  # With no gaps to list, the markers get its room.
+    tree = panel.markers
     for body in (1, 0):
         tree.topLevelItem(body).setCheckState(0, Qt.CheckState.Unchecked)
         app.settle()
@@ -84,3 +86,14 @@ def test_a_long_recording_is_never_cleaned_in_the_windows_thread(new_window, tmp
     opening.reopen(app.workspace)
     app.settle()
     assert is_filled() and threads and threading.main_thread() not in threads
+
+
+def test_undo_works_straight_after_typing_a_length(new_window, tmp_path):
+    app = new_window(write_take(tmp_path / "take.mat"))
+    panel = gap_panel(app)
+    app.press("Ctrl+A")
+    app.type("1")
+    app.press("Return")
+    assert app.session.recording.setup.cleanup.fill_gaps_up_to == 1
+    app.press("Ctrl+Z")
+    assert panel.longest.value() == 0 and not app.session.document.modified

@@ -180,6 +180,7 @@ class GapPanel(QWidget):
                 self._items[name].setText(2, _share(share))
 
         self.gaps = listing.gaps
+        self.table.setVisible(bool(self.gaps))
         if not self.gaps:
             self.table.show_rows((), ())
             self.summary.setText("No marker has a gap.")
