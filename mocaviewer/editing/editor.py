@@ -13,6 +13,7 @@ from mocaviewer.editing.tier_edits import EditedTier, Item, extent, free_name, i
 from mocaviewer.errors import InputError
 from mocaviewer.model import FILE_EVENTS, INDEX_TIER, Annotation, CutTier, Interval, Recording
 from mocaviewer.model.annotation import Tier
+from mocaviewer.model.gait import gait_events
 from mocaviewer.model.tiers import filled_tiers
 
 
@@ -153,6 +154,19 @@ class Editor:
                 return item
         return None
 
+    @property
+    def main_tier(self) -> TierKey:
+        """Where the work is: the index or, if that is empty, the gait events or else the coded intervals."""
+        rec = self.recording
+        if rec.index.cuts:
+            return INDEX
+        if gait_events(rec.file_events.items):
+            return EVENTS
+        for tier in rec.annotation.interval_tiers:
+            if tier.items:
+                return TierKey("", tier.name)
+        return INDEX
+
     def subject_in(self, tier: str) -> str:
         """The file's events have their own, since theirs is a side of the body."""
         if tier == FILE_EVENTS:
@@ -211,6 +225,16 @@ class Editor:
             self.active = key
             self.selected = frozenset()
             self._stops = None
+
+    def start_after(self, before: "Editor | None") -> None:
+        """Activate the tier to start on, given the editor of the recording that was shown before."""
+        self.activate(self.main_tier)
+        if before is None or before.active not in self.tiers:
+            return
+        # Going through a folder, a person works on the same tier of each recording.
+        was_on_index_by_default = before.active == INDEX and before.main_tier == INDEX
+        if not was_on_index_by_default:
+            self.activate(before.active)
 
     def select(self, items: Iterable[Item] = (), tier: TierKey | None = None) -> None:
         """Select items of the active tier, or of `tier`, which becomes the active one."""

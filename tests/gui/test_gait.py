@@ -129,3 +129,38 @@ def test_accepted_events_are_counted_measured_and_offered_for_export(lab):
 
 def test_a_trial_with_plates_and_no_events_says_how_to_get_them(lab):
     assert "press H" in lab.workspace.part(ProposePanel).hint.text()
+
+
+def test_the_boxes_name_the_markers_that_were_found(lab):
+    lab.press("H")
+    boxes = lab.workspace.part(ProposePanel).controls["gait"].markers
+    shown = [box.currentText() for box in boxes.values()]
+    assert shown == ["LHEE (found)", "RHEE (found)", "LTOE (found)", "RTOE (found)"]
+    boxes["left_heel"].setCurrentText("LANK")
+    lab.settle()
+    assert boxes["left_heel"].itemText(0) == "Left heel"
+
+
+def test_a_trial_with_only_events_opens_on_them_ready_for_the_folder(lab):
+    lab.show("walk_1")
+    assert lab.workspace.editor.active.name == FILE_EVENTS
+    lab.press("Ctrl+Shift+P")
+    assert lab.session.document.path.stem == "walk_2"
+    assert len(lab.proposed) == len(WALKS[1].events())
+
+
+def test_p_proposes_cuts_again_in_a_recording_without_feet(lab):
+    lab.press("H")
+    lab.show("mixing_test")
+    lab.press("P")
+    assert lab.workspace.editor.active.name == "index"
+    assert lab.proposed
+
+
+def test_an_error_starts_with_a_capital_unless_it_starts_with_a_name(lab):
+    lab.show("mixing_test")
+    lab.press("H")
+    assert lab.banner("error").startswith("No heel and toe markers")
+    for message in ("walk_2.c3d has no such marker", "walks: no such folder"):
+        lab.workspace.report(mv.InputError(message))
+        assert lab.banner("error") == message

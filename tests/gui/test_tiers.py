@@ -20,6 +20,7 @@ from mocaviewer.gui.features.team.vocabulary import VocabularyEditor
 from mocaviewer.io import project
 from mocaviewer.model import CutTier, Event, Interval, IntervalTier, Recording
 from tests.gui.driver import LEFT, PLAIN
+from tests.takes import write_take
 from tests.teams import annotate, items, tier, tiers
 
 
@@ -388,9 +389,18 @@ def test_exported_tiers_import_again(new_window, take, tmp_path, monkeypatch):
 def test_the_active_tier_carries_over_to_the_next_recording(new_window, walk):
     walk.with_name("walk2.c3d").write_bytes(walk.read_bytes())
     app = new_window(walk.parent)
-    app.press("R", "PgDown")
+    app.press("PgDown")
     app.press("Alt+Right")
     assert (app.session.recording.name, app.sample) == ("walk2", 50)
+    app.press("R", "PgUp")
+    assert (app.session.recording.name, app.workspace.editor.active.name) == ("walk", "index")
+
+
+def test_a_recording_with_only_intervals_opens_on_them(new_window, tmp_path):
+    take = write_take(tmp_path / "take.mat")
+    coded = mv.IntervalTier("activities", items=(mv.Interval(10, 40, "reaching"),))
+    mv.save(mv.load(take).with_cuts([]).with_tier(coded))
+    assert new_window(take).workspace.editor.active.name == "activities"
 
 
 @pytest.mark.parametrize("choice", ["light", "dark"])

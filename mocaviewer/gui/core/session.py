@@ -191,9 +191,7 @@ class Session(QObject):
         if document:
             rejections = self._rejections.setdefault((document.path, document.annotator), [])
             self.editing = Editor(document, rejections)
-            # Going through a folder, a person works on the same tier of each recording.
-            if before and before.active in self.editing.tiers:
-                self.editing.activate(before.active)
+            self.editing.start_after(before)
             self._announced_recording = document.recording
             self._follow_recording()
         for signal in (self.opened, self.markers_changed, self.changed, self.selection_changed):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QSizePolicy, QToolButton, 
 from mocaviewer.editing import reviewing
 from mocaviewer.editing.editor import EVENTS
 from mocaviewer.editing.proposing import Question, activate_tier_for, kind_in_hand
+from mocaviewer.errors import InputError
 from mocaviewer.gui.core.focus import focus_by_keyboard_only
 from mocaviewer.gui.core.reviewer import NO_PROPOSALS
 from mocaviewer.gui.core.widgets import button, column, hint, label, menu_text, row, tooltip
@@ -17,6 +18,7 @@ from mocaviewer.gui.features.review.setting_controls import SettingControls
 from mocaviewer.io.dataset import action_of
 from mocaviewer.model import CutTier, EventTier
 from mocaviewer.proposals import PROPOSERS, Proposer
+from mocaviewer.proposals.gait.feet import find_feet
 from mocaviewer.proposals.proposal import AXIS_NAMES
 from mocaviewer.wording import counted, with_units_attached
 
@@ -70,7 +72,7 @@ class ProposePanel(QWidget):
         self._reviewer.changed.connect(self._show_status)
         self._session.selection_changed.connect(self._show_status)
         self._session.markers_changed.connect(self._show_status)
-        self._session.opened.connect(self._show_method)
+        self._session.opened.connect(self._follow_recording)
         self._show_method()
         self._list_ways()
 
@@ -79,9 +81,7 @@ class ProposePanel(QWidget):
         return PROPOSERS[self.method.currentData()]
 
     def use_method(self, name: str) -> None:
-        self._method_before_labels = None
-        self.method.setCurrentIndex(self.method.findData(name))
-        self._show_method()
+        self._set_method(name)
         self._workspace.commands["propose"].trigger()
 
     def propose(self, *, take_over: bool = True) -> None:
@@ -141,7 +141,42 @@ class ProposePanel(QWidget):
             return f"{signal}.{self.axis.currentData()}"
         return signal
 
+    def _follow_recording(self) -> None:
+        """A walk that opens on its events gets the gait method, and a recording without feet loses it."""
+        self._show_method()
+        editor = self._session.editing
+        if editor is None:
+            return
+        if self.proposer.name == "automatic" and editor.active == editor.main_tier == EVENTS:
+            self._set_method("gait")
+        elif self.proposer.name == "gait" and not self._foot_markers():
+            self._set_method("automatic")
+
+    def _set_method(self, name: str) -> None:
+        self._method_before_labels = None
+        self.method.setCurrentIndex(self.method.findData(name))
+        self._show_method()
+
+    def _foot_markers(self) -> dict[str, str]:
+        """The markers that gait events are proposed from, by their setting. Empty if no foot is found."""
+        chosen = {name: str(marker) for name, marker in self.controls["gait"].values().items()}
+        try:
+            feet = find_feet(self._session.markers, chosen)
+        except InputError:
+            return {}
+        markers: dict[str, str] = {}
+        for foot in feet:
+            side = foot.subject.split()[-1].lower()
+            markers.setdefault(f"{side}_heel", foot.heel)
+            markers.setdefault(f"{side}_toe", foot.toe)
+        return markers
+
+    def _show_feet(self) -> None:
+        if self.proposer.name == "gait" and self._session.current:
+            self.controls["gait"].show_found(self._foot_markers())
+
     def _follow_controls(self) -> None:
+        self._show_feet()
         if not self._workspace.editor.active.owner:
             self.propose(take_over=False)
 
@@ -173,6 +208,7 @@ class ProposePanel(QWidget):
             controls.setVisible(name == proposer.name)
             if self._session.current:
                 controls.list_markers(self._session.markers.marker_names)
+        self._show_feet()
         self._show_signal()
         self.like.setVisible(proposer.needs_like)
         if proposer.needs_like and self._session.current:

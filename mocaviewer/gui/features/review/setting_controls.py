@@ -1,6 +1,6 @@
 """Live controls for a proposer's settings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSizePolicy, QSlider, QWidget
@@ -59,6 +59,17 @@ class SettingControls(QWidget):
                 for name in names:
                     box.addItem(name, name)
                 box.setCurrentIndex(max(box.findData(chosen), 0))
+
+    def show_found(self, found: Mapping[str, str]) -> None:
+        """Name the marker that is used for each setting whose choice is left open."""
+        for setting in self._settings:
+            if setting.name not in self.markers:
+                continue
+            box = self.markers[setting.name]
+            text = setting.title
+            if setting.name in found and not box.currentData():
+                text = f"{found[setting.name]} (found)"
+            box.setItemText(0, text)
 
     def _add_marker(self, setting: Setting) -> None:
         """Two to a line. Each list starts with its title, which leaves the choice open."""
