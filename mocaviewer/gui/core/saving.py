@@ -9,7 +9,7 @@ from mocaviewer.io.store.conflicts import Conflict
 from mocaviewer.io.store.sources import is_written_by_saving
 from mocaviewer.model import INDEX_TIER
 from mocaviewer.model.tiers import contents, filled_tiers
-from mocaviewer.wording import counted, first_few
+from mocaviewer.wording import counted, first_few, sentence
 
 _NOTHING_TO_SAVE = "Nothing has changed since the last save."
 
@@ -78,7 +78,7 @@ def _offer_saving_elsewhere(workspace: Workspace, document: Document, error: Fil
     if document.edits_are_safe():
         kept = "Your edits are kept."
     answers = {"Save As…": lambda: save_as(workspace)}
-    workspace.notices.post("save", f"Not saved. {error}. {kept}", answers, warning=True)
+    workspace.notices.post("save", f"Not saved. {sentence(error)} {kept}", answers, warning=True)
 
 
 def _files_written(document: Document) -> str:

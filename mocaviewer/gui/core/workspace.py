@@ -25,6 +25,7 @@ from mocaviewer.gui.core.session import Session
 from mocaviewer.gui.core.switches import Switches
 from mocaviewer.gui.core.time_view import TimeView
 from mocaviewer.gui.core.unexpected import report_unexpected
+from mocaviewer.wording import capitalised
 
 Part = TypeVar("Part")
 
@@ -122,9 +123,9 @@ class Workspace(QObject):
         if isinstance(error, Cancelled):
             return
         if isinstance(error, NothingThere):
-            self.say(str(error))
+            self.say(capitalised(str(error)))
         elif isinstance(error, MocaviewerError | OSError):
-            self.notices.post("error", str(error), warning=True)
+            self.notices.post("error", capitalised(str(error)), warning=True)
         else:
             report_unexpected(self.session, self.notices, error)
 

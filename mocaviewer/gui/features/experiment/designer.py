@@ -19,12 +19,13 @@ from mocaviewer.gui.core.widgets import STRETCH, button, column, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.experiment import fields, start
 from mocaviewer.gui.features.experiment.design_form import DesignForm
-from mocaviewer.gui.features.experiment.fields import paragraph, sentence
+from mocaviewer.gui.features.experiment.fields import paragraph
 from mocaviewer.gui.features.experiment.preview import PREVIEW_SIZE, Preview
 from mocaviewer.gui.features.experiment.screens import Triplet
 from mocaviewer.gui.features.experiment.stimuli import Studio
 from mocaviewer.io.moca import in_words
 from mocaviewer.progress import Progress
+from mocaviewer.wording import sentence
 
 _JOB = "design"
 _MOST_NOTES = 8

@@ -52,14 +52,6 @@ def choose_design(parent: QWidget, title: str) -> Path | None:
     return path
 
 
-def sentence(text: object) -> str:
-    """With a capital and a full stop."""
-    words = str(text)
-    if not words.endswith((".", "?", "…")):
-        words += "."
-    return words[:1].upper() + words[1:]
-
-
 def paragraph(*, quiet: bool = False) -> QLabel:
     """Wrapped text that can be copied, and that never widens its dialog."""
     widget = label(quiet=quiet, wrap=True)

@@ -20,6 +20,7 @@ from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row, too
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.experiment import fields
 from mocaviewer.progress import Progress
+from mocaviewer.wording import sentence
 
 _MOST_NOTES = 6
 _KEY = (
@@ -72,7 +73,7 @@ class ResultsView(QDialog):
     def _show(self, results: Results) -> None:
         self._results = results
         self.headline.setText(report.headline(results))
-        notes = [fields.sentence(note) for note in results.notes]
+        notes = [sentence(note) for note in results.notes]
         self.notes.setToolTip(tooltip("\n".join(notes)))
         if len(notes) > _MOST_NOTES:
             notes[_MOST_NOTES - 1 :] = [f"Point here for {len(notes) - _MOST_NOTES + 1} more."]

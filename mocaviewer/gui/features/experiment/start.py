@@ -18,6 +18,7 @@ from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.experiment import fields, results
 from mocaviewer.gui.features.experiment.runner import Runner, prepare
 from mocaviewer.gui.features.experiment.stimuli import Studio
+from mocaviewer.wording import sentence
 
 _JOB = "run"
 
@@ -122,7 +123,7 @@ class StartDialog(QDialog):
             )
 
     def _tell(self, text: object, *, can_start: bool = True) -> None:
-        self.status.setText(f"{text}".removesuffix(".") + ".")
+        self.status.setText(sentence(text))
         self.start.setEnabled(can_start)
 
     def _start(self) -> None:

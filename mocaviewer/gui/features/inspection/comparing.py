@@ -22,7 +22,7 @@ from mocaviewer.gui.core.widgets import STRETCH, button, column, hint, label, ro
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.inspection.scenes import Scene, SceneGrid
 from mocaviewer.model import INDEX_TIER, CutTier, Instance, Recording
-from mocaviewer.wording import counted
+from mocaviewer.wording import capitalised, counted
 
 ALONE, BESIDE = "Alone", "Side by side with"
 
@@ -219,7 +219,7 @@ class ComparingPanel(QWidget):
             self._workspace.report(problem)
         self._workspace.jobs.cancel(self._name)
         self.selections = []
-        self._hint.setText(str(problem))
+        self._hint.setText(capitalised(str(problem)))
         self._pages.setCurrentWidget(self._hint)
 
     def _list_recordings(self) -> None:

@@ -29,6 +29,7 @@ from mocaviewer.gui.features.inspection.result_pages import SETTLE_MS, ResultPag
 from mocaviewer.gui.features.inspection.showing import bring_up
 from mocaviewer.io.dataset import Entry
 from mocaviewer.model import EventTier
+from mocaviewer.wording import sentence
 
 _TABS = {
     "curves": "Curves",
@@ -212,7 +213,7 @@ class MeasuresPanel(QWidget):
         if isinstance(problem, FileError):
             text = f"{problem.path.name} {problem.cause}"
         elif isinstance(problem, InputError):
-            text = f"{text[0].upper()}{text[1:]}."
+            text = sentence(text)
         self.pages.show_hint(text)
         self.save_plot.setEnabled(False)
         self.save_table.setEnabled(False)

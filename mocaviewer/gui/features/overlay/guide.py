@@ -19,7 +19,7 @@ from mocaviewer.gui.core.widgets import STRETCH, button, column, label, row
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.overlay.clicking import ClickCalibration
 from mocaviewer.gui.features.overlay.drawing import redraw
-from mocaviewer.wording import counted
+from mocaviewer.wording import capitalised, counted
 
 _Key = Qt.Key
 _ARROWS = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Up: (0, -1), _Key.Key_Down: (0, 1)}
@@ -184,7 +184,7 @@ class Guide(QWidget):
         try:
             calibrating.place(frame, marker, pixel)
         except InputError as error:
-            self._workspace.say(str(error))
+            self._workspace.say(capitalised(str(error)))
             return
         if not calibrating.wanted(frame):
             stop = calibrating.next_stop(self._workspace.playback.sample)

@@ -14,6 +14,7 @@ from mocaviewer.signals.derivations import DERIVATIONS, Derivation
 from mocaviewer.signals.deriving import derive
 from mocaviewer.signals.entry import SignalEntry
 from mocaviewer.signals.names import find_signal
+from mocaviewer.wording import capitalised
 
 # What is likely meant when so many signals were selected in the list.
 _FOR_SELECTED = {2: "distance", 3: "angle"}
@@ -95,7 +96,7 @@ class DeriveDialog(QDialog):
                 self.signal = derive(self._derivation, inputs, self.parameter.value())
                 text = f"Scripts and commands call it {self.signal.name}"
             except InputError as error:
-                text = str(error)
+                text = capitalised(str(error))
         self.result_label.setText(text)
         self.plot.setEnabled(self.signal is not None)
 

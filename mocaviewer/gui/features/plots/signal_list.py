@@ -14,6 +14,7 @@ from mocaviewer.model.tiers import folded
 from mocaviewer.signals.deriving import components_of
 from mocaviewer.signals.entry import SignalEntry
 from mocaviewer.signals.names import find_signal, listed_signals
+from mocaviewer.wording import capitalised
 
 _MOST_MATCHES = 300
 _HINT = "Tick a signal to plot it. Ctrl+click selects several."
@@ -136,7 +137,7 @@ class SignalList(QWidget):
             named = find_signal(self._workspace.session.markers, text)
         except InputError as error:
             if not matches:
-                self.status.setText(str(error))
+                self.status.setText(capitalised(str(error)))
         else:
             matches = [named, *(entry for entry in matches if entry.name != named.name)]
         if len(matches) > _MOST_MATCHES:

@@ -20,7 +20,7 @@ from mocaviewer.gui.features.recognition.source import uses_video, with_video
 from mocaviewer.model import Camera
 from mocaviewer.model.source import FromVideo
 from mocaviewer.progress import Progress, part
-from mocaviewer.wording import counted
+from mocaviewer.wording import counted, sentence
 
 _START = "Choose the folders and press Run. Classes come from labels, or else from the files' names."
 _VIDEO = "video"
@@ -138,7 +138,7 @@ class RecognitionPanel(QWidget):
                 training, method=method, source=video, progress=part(progress, 0.1, 0.7)
             )
             evaluation = recognizer.evaluate(test, cameras=test_cameras, progress=part(progress, 0.7, 1))
-            notes = " ".join(map(_sentence, cautions(evaluation, training, test, recognizer.trained_on)))
+            notes = " ".join(map(sentence, cautions(evaluation, training, test, recognizer.trained_on)))
             return recognizer, evaluation, (notes + read_training.note + read_test.note).strip()
 
         self._present(None, None, "")
@@ -153,7 +153,7 @@ class RecognitionPanel(QWidget):
 
     def _explain(self, error: Exception) -> None:
         if isinstance(error, MocaviewerError):
-            self.hint.setText(_sentence(str(error)))
+            self.hint.setText(sentence(error))
         else:
             self._workspace.report(error)
 
@@ -233,10 +233,6 @@ def _chosen(cameras: QComboBox) -> list[str]:
 def _in_words(prediction: Prediction) -> str:
     instance = f"{Path(prediction.path or '').stem} #{prediction.instance + 1} {prediction.camera}"
     return f"{instance.strip()} → {prediction.predicted}"
-
-
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
 
 
 def show(workspace: Workspace) -> None:

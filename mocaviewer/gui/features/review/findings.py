@@ -14,6 +14,7 @@ from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.model import Recording
 from mocaviewer.progress import Progress
 from mocaviewer.proposals import check
+from mocaviewer.wording import capitalised
 
 _FOLDER_JOB = "check folder"
 
@@ -109,7 +110,7 @@ class Findings(LazyPanel):
     def _text_of(self, line: _Line) -> str:
         if self.whole_folder.isChecked():
             return f"{line.path.stem}: {line.message}"
-        return line.message[0].upper() + line.message[1:]
+        return capitalised(line.message)
 
     def _has_something_to_check(self) -> bool:
         session = self._workspace.session
