@@ -7,7 +7,7 @@ import numpy as np
 
 import mocaviewer as mv
 from benchmarks.common import run_from_command_line
-from benchmarks.proposal_takes import body_of, moving_cuts, reach, sets_of_takes, unseen_sets_of_takes
+from benchmarks.proposal_takes import body_of, hard_sets_of_takes, moving_cuts, reach, sets_of_takes
 from mocaviewer.cli.output import print_table
 from mocaviewer.model import Annotation, Recording
 
@@ -70,7 +70,7 @@ def main(data: Path) -> None:
     """Count corrections on DATA/moca, DATA/exercises, DATA/strikes, DATA/actions and takes made from them."""
     rows = []
     verdicts = []
-    for title, takes in (sets_of_takes(data) | unseen_sets_of_takes(data)).items():
+    for title, takes in (sets_of_takes(data) | hard_sets_of_takes(data)).items():
         efforts = [Annotator(rec).work() for rec in takes.values()]
         cuts = sum(each.cuts for each in efforts)
         rows.append([title, cuts, f"{100 * sum(each.corrections for each in efforts) / cuts:.1f}"])

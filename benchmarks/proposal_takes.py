@@ -178,8 +178,8 @@ def sets_of_takes(data: Path) -> dict[str, Takes]:
     return sets
 
 
-def unseen_sets_of_takes(data: Path) -> dict[str, Takes]:
-    """Takes on which nothing was chosen. Tuning on them would leave the method with no honest test."""
+def hard_sets_of_takes(data: Path) -> dict[str, Takes]:
+    """Takes with loose cuts or unlike performances, on which no number was chosen."""
     rng = np.random.default_rng(1)
     return {
         "runs in MoCA's scenes": runs_in_scenes(data / "moca"),

@@ -143,12 +143,14 @@ def test_like_needs_cuts():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_noisy_gestures_of_several_strokes_are_found_between_uneven_pauses(seed):
+@pytest.mark.parametrize(
+    ("noise", "pauses"), [(5, [40, 50, 95, 30, 170, 25, 60, 200]), (20, [40, 50, 55, 30, 270, 25, 60, 300])]
+)
+def test_noisy_gestures_of_several_strokes_are_found_between_uneven_pauses(seed, noise, pauses):
     phase = np.linspace(0, 1, 60)
     wave = np.column_stack([150 * np.sin(8 * np.pi * phase), 0 * phase, 100 * np.sin(np.pi * phase)])
-    pauses = [40, 50, 95, 30, 170, 25, 60, 200]
     pieces = [piece for pause in pauses for piece in (np.zeros((pause, 3)), wave)]
-    rec = arm(np.vstack([*pieces, np.zeros((40, 3))]), rate=30.0, noise=5, seed=seed)
+    rec = arm(np.vstack([*pieces, np.zeros((140, 3))]), rate=30.0, noise=noise, seed=seed)
     marks = np.cumsum(np.add(pauses, 60)) - 37
     best = propose_cuts(rec, examples=marks[:3])[0]
     assert matches(best.cuts, marks, tolerance=4)
