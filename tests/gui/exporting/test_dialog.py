@@ -3,6 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from mocaviewer.exports.kinds import KINDS
+from mocaviewer.gui.core.settings import settings
+from mocaviewer.gui.features.exporting.dialog import ExportDialog
 from tests.takes import files_in
 
 
@@ -83,3 +85,16 @@ def test_trajectories_are_of_every_marker_unless_one_was_picked(app, tmp_path):
     assert drawn(tmp_path / "all") == app.session.markers.marker_names
     app.session.choose_marker("ELBOW")
     assert drawn(tmp_path / "one") == ("ELBOW",)
+
+
+def test_it_opens_on_the_last_kind_only_if_the_recording_can_give_it(app):
+    def opens_on(last):
+        settings().setValue("export_kind", last)
+        dialog = ExportDialog(app.workspace)
+        assert dialog.confirm.isEnabled()
+        return dialog.kind.name
+
+    assert opens_on("plots") == "plots"
+    assert opens_on("clips") == "instances"
+    app.session.edit("Clear", app.session.recording.with_cuts([]))
+    assert opens_on("instances") == "recording"

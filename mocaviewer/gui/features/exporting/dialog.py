@@ -83,21 +83,24 @@ class ExportDialog(QDialog):
         self.resize(680, self.minimumSizeHint().height())
 
         self.kinds.currentRowChanged.connect(self._follow_kind)
-        self.kinds.setCurrentRow(list(KINDS).index(self._first_kind()))
+        self._choose_first_kind()
         for box in (self.scope, self.format, self.tier):
             box.currentIndexChanged.connect(self._refresh)
         self.folder.textChanged.connect(self._refresh)
         self.kinds.setFocus()
 
-    def _first_kind(self) -> str:
-        """The one chosen last; the first time, what holds this recording's work."""
-        last = str(settings().value("export_kind"))
-        if last in KINDS:
-            return last
+    def _choose_first_kind(self) -> None:
+        """The one chosen last, or else what holds this recording's work, if the recording can give it."""
         rec = self._workspace.session.recording
+        wanted = [str(settings().value("export_kind"))]
         if rec.events and not rec.index.instance_count:
-            return "recording"
-        return "instances"
+            wanted.append("recording")
+        wanted += ["instances", "recording", *KINDS]
+        for name in wanted:
+            if name in KINDS:
+                self.kinds.setCurrentRow(list(KINDS).index(name))
+                if not self._obstacle():
+                    return
 
     def _make_fields(self) -> None:
         session = self._workspace.session
