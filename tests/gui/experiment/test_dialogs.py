@@ -6,6 +6,7 @@ from mocaviewer.experiment import Design, read_design, write_design
 from mocaviewer.experiment.design import HELP
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.features.experiment.designer import Designer
+from mocaviewer.gui.features.experiment.triplet import TripletDialog
 from mocaviewer.gui.features.experiment.viewing import Viewing
 
 
@@ -149,3 +150,11 @@ def test_a_design_without_a_format_is_pointed_out_wherever_it_is_used(
     start = QApplication.activeModalWidget()
     assert start.format_note.isVisible() and "format = 2" in start.format_note.text()
     start.close()
+
+
+def test_three_instances_of_an_uncut_recording_say_what_to_do(app):
+    app.session.edit("Clear", app.session.recording.with_cuts([]))
+    dialog = TripletDialog(app.workspace)
+    app.until(dialog.status.text)
+    assert dialog.status.text().startswith("mixing_tr has no instances yet, so it is shown whole. Cut it")
+    dialog.reject()

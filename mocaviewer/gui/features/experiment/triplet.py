@@ -113,11 +113,14 @@ class TripletDialog(QDialog):
             path, instance = picks[place]
             return self._paths.index(path), instance
         shown = 0
+        target = 1
         document = self._workspace.session.current
         if document and document.path in self._paths:
             shown = self._paths.index(document.path)
+            if self._workspace.session.recording.index.instance_count < 2:
+                target = 0
         following = (shown + 1) % len(self._paths)
-        return {_A: (shown, 0), _B: (following, 0), _TARGET: (shown, 1)}[place]
+        return {_A: (shown, 0), _B: (following, 0), _TARGET: (shown, target)}[place]
 
     def _refresh(self) -> None:
         self._load(PREVIEW_SIZE, self._show)
@@ -151,9 +154,20 @@ class TripletDialog(QDialog):
 
     def _show(self, triplet: Triplet) -> None:
         self.preview.play(triplet)
-        self.status.setText("In full screen, the left arrow answers A and the right arrow B; Esc comes back.")
+        keys = "In full screen, the left arrow answers A and the right arrow B; Esc comes back."
+        self.status.setText(self._note_if_uncut() + keys)
         for facts, each in zip(self._facts, triplet.trial.stimuli, strict=True):
             facts.setText(f"{each.action or 'no label'}, {each.seconds:.2f} s")
+
+    def _note_if_uncut(self) -> str:
+        session = self._workspace.session
+        chosen = [self._paths[box.currentIndex()] for box in self.recordings]
+        if session.current is None or session.current.path not in chosen:
+            return ""
+        rec = session.recording
+        if rec.index.instance_count:
+            return ""
+        return f"{rec.name} has no instances yet, so it is shown whole. Cut it, or choose another recording. "
 
     def _show_full_screen(self, triplet: Triplet) -> None:
         self._show(triplet)
