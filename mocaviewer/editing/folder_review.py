@@ -25,15 +25,22 @@ class Take(NamedTuple):
     summary: str
 
 
+class Survey(NamedTuple):
+    """The `takes` to review, and by cause the recordings for which nothing can be proposed."""
+
+    takes: list[Take]
+    refused: dict[str, list[Path]]
+
+
 def takes_to_review(
     question: Question, tier: Tier, reader: DatasetReader, paths: Sequence[Path], progress: Progress
-) -> list[Take]:
+) -> Survey:
     """Those of `paths` in which the tier like `tier` is empty or lacks events, the least certain first.
 
-    Those for which nothing can be proposed, such as an arm's among walking trials, come last with the cause.
+    Those for which nothing can be proposed, such as an arm's among walking trials, are set apart.
     """
     takes = []
-    refused = []
+    refused: dict[str, list[Path]] = {}
     for done, path in enumerate(paths):
         progress(done / len(paths))
         try:
@@ -45,7 +52,7 @@ def takes_to_review(
             proposals = question(rec, own, (), no_progress)
         except (MocaviewerError, OSError) as error:
             cause = getattr(error, "cause", str(error))
-            refused.append(Take(0.0, path, cause.split(";")[0]))
+            refused.setdefault(cause.split(";")[0], []).append(path)
             continue
         suggestions = Review(own, proposals=proposals).open_suggestions(own, ())
         if not suggestions:
@@ -54,7 +61,7 @@ def takes_to_review(
             continue
         least = min(each.confidence for each in suggestions)
         takes.append(Take(least, path, f"{counted(len(suggestions), 'proposal')}, at least {least:.0%} sure"))
-    return sorted(takes) + refused
+    return Survey(sorted(takes), refused)
 
 
 def tier_like(tier: Tier, rec: Recording, method: str) -> Tier:

@@ -28,12 +28,14 @@ def test_the_other_takes_are_reviewed_from_the_least_certain(new_window, tmp_pat
     assert np.abs(np.array(app.cuts) - wanted["b"]).max() <= 2
 
 
-def test_recordings_that_cannot_be_proposed_for_come_last(app):
+def test_recordings_that_cannot_be_proposed_for_are_counted_with_the_cause(app):
     app.show("walk_2")
     app.press("H", "Ctrl+Shift+P")
-    first, *others = app.workspace.part(FolderReview).takes
-    assert first.path.stem == "walk_2"
-    assert "no heel and toe markers" in others[-1].summary
+    review = app.workspace.part(FolderReview)
+    assert [take.path.stem for take in review.takes] == ["walk_2"]
+    without_feet = sum(not entry.name.startswith("walk") for entry in app.session.entries)
+    assert review.left_out.isVisibleTo(review)
+    assert review.left_out.text().startswith(f"Left out: {without_feet} recordings (no heel and toe markers")
     app.until(lambda: app.session.document.path.stem == "walk_2")
 
 

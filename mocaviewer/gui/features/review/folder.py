@@ -1,12 +1,13 @@
 """Have a folder's other recordings proposed, and review them from the least certain."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from mocaviewer.editing.editor import TierKey
-from mocaviewer.editing.folder_review import Take, takes_to_review, tier_like
+from mocaviewer.editing.folder_review import Survey, Take, takes_to_review, tier_like
 from mocaviewer.editing.proposing import Question, activate_tier_for
 from mocaviewer.editing.tier_edits import items_of
 from mocaviewer.errors import InputError
@@ -21,6 +22,20 @@ from mocaviewer.proposals import PROPOSERS
 from mocaviewer.wording import counted
 
 _JOB = "propose folder"
+
+
+def _left_out_in_words(of_other_actions: int, refused: dict[str, list[Path]]) -> str:
+    parts = []
+    if of_other_actions:
+        parts.append(f"{counted(of_other_actions, 'recording')} of other actions")
+    for cause, paths in refused.items():
+        which = counted(len(paths), "recording")
+        if len(paths) == 1:
+            which = paths[0].stem
+        parts.append(f"{which} ({cause})")
+    if not parts:
+        return ""
+    return f"Left out: {'; '.join(parts)}."
 
 
 class FolderReview(QWidget):
@@ -58,24 +73,25 @@ class FolderReview(QWidget):
             if len(items_of(tier)) < 2:
                 raise InputError("Annotate this recording first, and the others are proposed like it.")
             question = replace(question, like=(here, reader))
-        left_out = 0
+        of_other_actions = 0
         if question.like:
             action = action_of(question.like[0])
             others = [path for path in paths if path != question.like[0]]
             paths = [path for path in others if action_of(path) == action] or others
-            left_out = len(others) - len(paths)
+            of_other_actions = len(others) - len(paths)
 
-        def show(takes: list[Take]) -> None:
+        def show(survey: Survey) -> None:
             self._question = question
             self._tier = tier
-            self._list(takes)
-            self.left_out.setText(f"Left out: {counted(left_out, 'recording')} of other actions.")
-            self.left_out.setVisible(left_out > 0)
-            if takes:
+            self._list(survey.takes)
+            left_out = _left_out_in_words(of_other_actions, survey.refused)
+            self.left_out.setText(left_out)
+            self.left_out.setVisible(bool(left_out))
+            if survey.takes:
                 workspace.panels.show("Folder", lambda: self, beside="Instances")
                 self._open(0)
             else:
-                workspace.say("No other recording is left to propose for.")
+                workspace.say(f"No other recording is left to propose for. {left_out}".strip())
 
         workspace.jobs.run(
             "Proposing for the folder",
