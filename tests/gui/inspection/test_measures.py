@@ -5,6 +5,7 @@ import mocaviewer as mv
 from mocaviewer.charts.measures import budget_chart
 from mocaviewer.colours import LIGHT
 from mocaviewer.gui.core import dialogs
+from mocaviewer.gui.features.inspection.table_view import RowTable
 from mocaviewer.io.text import read_rows
 
 
@@ -83,3 +84,13 @@ def test_the_figure_names_labels_as_they_were_typed(app):
     figure = Figure()
     budget_chart(mv.measure(rec, tier="behaviour")).draw(figure, LIGHT)
     assert [text.get_text() for text in figure.axes[0].get_yticklabels()] == ["cutting", "mixing"]
+
+
+def test_text_keeps_clear_of_the_number_before_it(qtbot):
+    table = RowTable()
+    qtbot.addWidget(table)
+    table.show_rows(["Stride", "Side", "Note"], [[1, "Left", "slow"]])
+    model = table.view.model()
+    headings = [model.headerData(place, Qt.Orientation.Horizontal) for place in range(3)]
+    assert headings == ["Stride", "\N{EM SPACE}Side", "Note"]
+    assert [model.index(0, place).data() for place in range(3)] == ["1", "\N{EM SPACE}Left", "slow"]

@@ -23,6 +23,7 @@ Align = Qt.AlignmentFlag
 _ORDERS = {Qt.Key.Key_Up: Qt.SortOrder.AscendingOrder, Qt.Key.Key_Down: Qt.SortOrder.DescendingOrder}
 _ROOT = QModelIndex()
 _COLUMN_GAP = 8
+_INDENT = "\N{EM SPACE}"
 
 
 class _Rows(QAbstractTableModel):
@@ -44,16 +45,25 @@ class _Rows(QAbstractTableModel):
         if role == Role.TextAlignmentRole and self.rows:
             return _alignment(self.rows[0][section])
         if role == Role.DisplayRole:
-            return self.headings[section]
+            return self._indent(section) + self.headings[section]
         return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         value = self.rows[self.order[index.row()]][index.column()]
         if role == Role.DisplayRole:
-            return _text(value)
+            return self._indent(index.column()) + _text(value)
         if role == Role.TextAlignmentRole:
             return _alignment(value)
         return None
+
+    def _indent(self, column: int) -> str:
+        """Numbers keep to the right and text to the left, so text after a number would touch it."""
+        if column == 0 or not self.rows:
+            return ""
+        before, value = self.rows[0][column - 1], self.rows[0][column]
+        if isinstance(value, str) and not isinstance(before, str):
+            return _INDENT
+        return ""
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         """Missing values come last in either order."""
