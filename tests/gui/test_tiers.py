@@ -2,17 +2,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
 import mocaviewer as mv
+from mocaviewer.editing.editor import TierKey
 from mocaviewer.editing.tier_edits import replacing
 from mocaviewer.editing.undoing import undo_label
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.features.editor.exchange import import_file
 from mocaviewer.gui.features.editor.key_bar import KeyBar
 from mocaviewer.gui.features.editor.lane import Lane
+from mocaviewer.gui.features.editor.lane_painter import NAME_WIDTH, name_font
 from mocaviewer.gui.features.editor.lanes import Lanes
 from mocaviewer.gui.features.editor.strip import Strip
 from mocaviewer.gui.features.editor.table import ItemTable
@@ -418,3 +420,25 @@ def test_others_cuts_stand_out_in_their_lane(new_window, take, choice):
 
     for cut in (20, 120, 220):
         assert abs(lightness(cut) - lightness(70)) > 100
+
+
+def test_a_lanes_name_is_set_smaller_if_it_then_fits(qapp):
+    font = QFont(qapp.font())
+    font.setPointSizeF(4)
+    while QFontMetrics(font).horizontalAdvance("file events") <= NAME_WIDTH:
+        font.setPointSizeF(font.pointSizeF() + 0.25)
+    for name in ("file events", "consensus"):
+        assert QFontMetrics(name_font(font, name)).horizontalAdvance(name) <= NAME_WIDTH
+    for name in ("gaze", "what the left hand does"):
+        assert name_font(font, name).pointSizeF() == font.pointSizeF()
+
+
+def test_a_long_lane_name_shows_whole_in_the_tooltip(app):
+    name = "what the left hand does"
+    app.workspace.editor.change("Add a Tier", mv.IntervalTier(name=name))
+    app.session.announce()
+    strip = app.workspace.part(Strip)
+    point = QPoint(20, strip.row_top(TierKey("", name), 0) + 3)
+    QApplication.sendEvent(strip, QHelpEvent(QEvent.Type.ToolTip, point, strip.mapToGlobal(point)))
+    assert name in QToolTip.text()
+    QToolTip.hideText()

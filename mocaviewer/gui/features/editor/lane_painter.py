@@ -4,13 +4,14 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QPainter, QPen
 
 from mocaviewer.editing.proposing import Kind
 from mocaviewer.editing.tier_edits import LabelledItem, extent
 from mocaviewer.gui.core.drawing.painter import draw_boxes, draw_uprights
 from mocaviewer.gui.core.theme import faded, mixed, theme
 from mocaviewer.gui.core.time_view import LEFT, RIGHT, TimeView
+from mocaviewer.gui.core.widgets import scaled_font
 from mocaviewer.gui.features.editor.lane import NO_COLOUR, Lane
 from mocaviewer.model import CutTier, Floats, Interval, Ints
 
@@ -19,6 +20,8 @@ FADING = 0.65
 """How much of the ground's colour is laid over what is left out."""
 CROWDED = 3
 """Pixels per instance below which cuts can no longer be told apart."""
+NAME_WIDTH = LEFT - 8
+_NAME_SCALES = (1.0, 0.93, 0.86, 0.8)
 _NARROWEST_TEXT = 22
 # In place of an item's colour.
 _NOT_FOUND, _PROPOSED = -2, -3
@@ -47,6 +50,15 @@ def short_name(kind: Kind, kinds: list[Kind]) -> str:
         label = rest
     initials = "".join(word[0] for word in subject.split())
     return f"{initials} {label}".strip()
+
+
+def name_font(font: QFont, name: str) -> QFont:
+    """A smaller font if that lets a lane's name show whole. A longer name is left to the tooltip."""
+    for scale in _NAME_SCALES:
+        scaled = scaled_font(font, scale)
+        if QFontMetrics(scaled).horizontalAdvance(name) < NAME_WIDTH:
+            return scaled
+    return font
 
 
 class LanePainter:
@@ -124,7 +136,7 @@ class LanePainter:
         names = dict.fromkeys(name for name in lane.key if name)
         for line, name in enumerate(names):
             if name_top + (line + 1) * self._row <= top + height:
-                self._text(QRectF(6, name_top + line * self._row, LEFT - 8, self._row), name, colour)
+                self._name_line(name, name_top + line * self._row, colour)
 
     def _kinds(self, kinds: list[Kind], top: int, colour: str) -> None:
         colours = theme.colours
@@ -132,7 +144,13 @@ class LanePainter:
             y = top + row * self._row
             rule = QRectF(LEFT, y + self._row // 2, self._width - LEFT - RIGHT, 1)
             self._painter.fillRect(rule, mixed(colours.base, colours.line, 0.7))
-            self._text(QRectF(6, y, LEFT - 8, self._row), short_name(kind, kinds), colour)
+            self._name_line(short_name(kind, kinds), y, colour)
+
+    def _name_line(self, name: str, top: int, colour: str) -> None:
+        self._painter.save()
+        self._painter.setFont(name_font(self._painter.font(), name))
+        self._text(QRectF(6, top, NAME_WIDTH, self._row), name, colour)
+        self._painter.restore()
 
     def _x(self, samples: Ints, reach: int = 0) -> Floats:
         xs = self._view.x_of(samples.astype(float), self._width)
