@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
@@ -153,3 +154,28 @@ def test_undoing_a_wrong_label_goes_back_to_its_proposal(app, wrong):
     app.press("Ctrl+Z")
     (selected,) = app.workspace.editor.selected_proposals
     assert (app.sample, selected.start, selected.label) == (start, start, "mixing")
+
+
+def test_review_keys_change_nothing_while_labels_are_being_learnt(app, monkeypatch):
+    may_finish = threading.Event()
+
+    def slowly(*arguments):
+        may_finish.wait(30)
+        return scenes.labeller_for(*arguments)
+
+    monkeypatch.setattr("mocaviewer.gui.features.recognition.suggesting.labeller_for", slowly)
+    app.show("Scene1")
+    app.session.edit("Clear", app.session.recording.with_labels([""] * (len(app.cuts) - 1)))
+    app.workspace.reviewer.go_to(app.cuts[2])
+    before = app.session.tier, app.sample
+    said = []
+    monkeypatch.setattr(app.workspace, "say", said.append)
+    app.workspace.commands["suggest_labels"].trigger()
+    for key in (Qt.Key.Key_Delete, Qt.Key.Key_Return, Qt.Key.Key_A):
+        QTest.keyClick(app.window.focusWidget(), key)
+    may_finish.set()
+    assert (app.session.tier, app.sample) == before
+    assert ["Still learning" in message for message in said] == [True] * 3
+    app.settle()
+    app.press("A")
+    assert "mixing" in app.session.recording.labels

@@ -78,6 +78,8 @@ class Command:
         It shows or learns from the shared index, so it is refused during blind work.
     proposes
         It leads to proposals, so it is refused where a task has switched them off.
+    reviews
+        It answers proposals, so it is refused while labels are being learnt for them.
     """
 
     name: str
@@ -93,6 +95,7 @@ class Command:
     checked: Condition | None = None
     uses_index: bool = False
     proposes: bool = False
+    reviews: bool = False
 
 
 @dataclass(frozen=True)

@@ -85,6 +85,9 @@ class Menus(QObject):
         if command.uses_index and workspace.session.blind:
             workspace.say("That uses the index, which is hidden while you work blind.")
             return
+        if command.reviews and workspace.reviewer.is_learning:
+            workspace.say("Still learning the labels, so nothing was changed. Wait for the proposals.")
+            return
         if command.switch:
             workspace.switches.toggle(command.switch)
         self._is_running = True

@@ -28,6 +28,7 @@ Source = Callable[[Recording, Tier, Sequence[Item], Progress], list[Proposal]]
 """Makes proposals, best first, from the recording, the tier and what was rejected, in another thread."""
 
 NO_PROPOSALS = "The task asks you to work without proposals."
+LEARNING_JOB = "learn labels"
 _JOB = "propose"
 # Corrections that follow one another this closely are answered together.
 _SETTLE_MS = 120
@@ -94,6 +95,15 @@ class Reviewer(QObject):
     @property
     def is_updating(self) -> bool:
         return self._update.isActive()
+
+    @property
+    def is_learning(self) -> bool:
+        """Whether labels were asked for, and the first proposals have yet to come."""
+        if self._jobs.is_running(LEARNING_JOB):
+            return True
+        review = self.review
+        unanswered = review is not None and review.answered is None
+        return unanswered and self.method == "labels" and self._jobs.is_running(_JOB)
 
     @property
     def expects_more(self) -> bool:

@@ -85,6 +85,7 @@ COMMANDS = (
         "Remove or Reject, and Go On",
         editing(placing.remove),
         keys=("Del", "Backspace"),
+        reviews=True,
     ),
     Command(
         "nudge_left", "Edit", 25, "Nudge Earlier", at_playhead(partial(placing.nudge, by=-1)), keys=(",",)

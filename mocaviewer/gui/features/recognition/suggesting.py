@@ -7,6 +7,7 @@ from mocaviewer.analysis.recognition.scenes import labeller_for
 from mocaviewer.editing.dataset_reader import Batch
 from mocaviewer.editing.editor import INDEX
 from mocaviewer.editing.proposing import Question
+from mocaviewer.gui.core.reviewer import LEARNING_JOB
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.recognition.source import with_source
 from mocaviewer.model.source import Source
@@ -39,7 +40,7 @@ def _suggest_from(workspace: Workspace, source: Source) -> None:
         workspace.say(_source_in_words(labeller) + others.note)
 
     workspace.reviewer.dismiss()
-    workspace.jobs.run("Learning labels", learn, review, key="learn labels")
+    workspace.jobs.run("Learning labels", learn, review, key=LEARNING_JOB)
 
 
 def _source_in_words(labeller: SceneLabeller) -> str:

@@ -14,7 +14,8 @@ from mocaviewer.gui.features.review.panel import ProposePanel
 
 
 def _has_proposals(workspace: Workspace) -> bool:
-    return bool(workspace.reviewer.open)
+    """Or is about to, so that a key pressed too early gets an answer."""
+    return bool(workspace.reviewer.open) or workspace.reviewer.is_learning
 
 
 def _has_alternatives(workspace: Workspace) -> bool:
@@ -106,9 +107,18 @@ COMMANDS = (
         proposes=True,
     ),
     Command("make_strides", "Propose", 15, "Make Strides from the Events", handlers.make_strides),
-    Command("accept", "Propose", 20, "Accept, and Go On", handlers.accept, keys=("Return", "Enter")),
     Command(
-        "accept_all", "Propose", 20, "Accept All", handlers.accept_all, keys=("A",), needs=_has_proposals
+        "accept", "Propose", 20, "Accept, and Go On", handlers.accept, keys=("Return", "Enter"), reviews=True
+    ),
+    Command(
+        "accept_all",
+        "Propose",
+        20,
+        "Accept All",
+        handlers.accept_all,
+        keys=("A",),
+        needs=_has_proposals,
+        reviews=True,
     ),
     Command(
         "least_certain",
@@ -117,6 +127,7 @@ COMMANDS = (
         "Go to the Least Certain",
         handlers.least_certain,
         keys=("U",),
+        reviews=True,
         needs=_has_proposals,
     ),
     Command(
