@@ -81,7 +81,7 @@ def repeated(rec: mv.Recording, times: int, video: Path) -> mv.Recording:
     with av.open(rec.cameras[0].path) as source, av.open(str(video), "w") as target:
         stream = target.add_stream("libx264", 30, options={"preset": "ultrafast", "g": "250"})
         frames = [frame.reformat(646, 482) for frame in source.decode(video=0)]
-        stream.width, stream.height = 646, 482
+        stream.codec_context.width, stream.codec_context.height = 646, 482
         for number, frame in enumerate(frames * times):
             frame.pts, frame.time_base, frame.pict_type = number, 1 / stream.average_rate, 0
             target.mux(stream.encode(frame))

@@ -59,8 +59,9 @@ def write_numbered_video(
     tick = 1 / rate if times is None else Fraction(1, 1000)
     with av.open(str(path), "w", options={"movflags": "+faststart"} if index_first else {}) as container:
         stream = container.add_stream(codec, rate, options=options)
-        stream.width, stream.height = size[::-1] if rotation % 180 else size
-        stream.pix_fmt, stream.codec_context.time_base = pix_fmt, tick
+        context = stream.codec_context
+        context.width, context.height = size[::-1] if rotation % 180 else size
+        context.pix_fmt, context.time_base = pix_fmt, tick
         if rotation:
             stream.set_display_rotation(rotation)
         for number in range(count):

@@ -103,9 +103,10 @@ class VideoWriter:
                 draft.touch()
                 stream = self._container.add_stream(self._codec, 1 / self._period, options=self._options)
                 assert isinstance(stream, av.VideoStream)
-                stream.width, stream.height = (side + side % 2 for side in self.size)
-                stream.pix_fmt = "yuv420p"
-                stream.time_base = stream.codec_context.time_base = self._tick
+                context = stream.codec_context
+                context.width, context.height = (side + side % 2 for side in self.size)
+                context.pix_fmt = "yuv420p"
+                stream.time_base = context.time_base = self._tick
                 self._stream = stream
                 if self._with_sound:
                     self._add_sound_stream()
@@ -123,7 +124,7 @@ class VideoWriter:
         stream = self._container.add_stream(codec, SOUND_RATE, layout="stereo")
         assert isinstance(stream, av.AudioStream)
         if codec == "aac":
-            stream.bit_rate = _AAC_BITS_PER_SECOND
+            stream.codec_context.bit_rate = _AAC_BITS_PER_SECOND
             stream.codec_context.options = {"aac_coder": "fast"}
         self._sound_stream = stream
 
@@ -153,7 +154,8 @@ class VideoWriter:
 
     def takes(self, frame: av.VideoFrame) -> bool:
         """Whether `write_frame` can take a decoded frame as it is, colours included."""
-        fits = (frame.width, frame.height) == (self._stream.width, self._stream.height)
+        context = self._stream.codec_context
+        fits = (frame.width, frame.height) == (context.width, context.height)
         if frame.format.name != "yuv420p" or not fits:
             return False
         # MPEG-4 in an AVI does not say what its colours are.

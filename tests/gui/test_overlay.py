@@ -94,11 +94,12 @@ def restored(source, target, *, flip_rows, flag, squeeze):
     """A copy that is stored narrower or upside down, and says or does not say so."""
     with av.open(str(source)) as old, av.open(str(target), "w") as new:
         stream = new.add_stream("libx264", 30)
-        stream.width, stream.height = round(480 / squeeze), 360
+        width = round(480 / squeeze)
+        stream.codec_context.width, stream.codec_context.height = width, 360
         stream.codec_context.sample_aspect_ratio = squeeze
         stream.set_display_rotation(0, vflip=flag)
         for frame in old.decode():
-            rgb = frame.to_ndarray(format="rgb24", width=stream.width, height=360)
+            rgb = frame.to_ndarray(format="rgb24", width=width, height=360)
             rows = np.ascontiguousarray(rgb[::-1] if flip_rows else rgb)
             new.mux(stream.encode(av.VideoFrame.from_ndarray(rows, format="rgb24")))
         new.mux(stream.encode(None))

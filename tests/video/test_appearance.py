@@ -26,10 +26,11 @@ BT709_TO_BT2020 = np.array([[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], 
 def write(path, frames, codec="libx264", prepare=None, options=None, **context):
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, 25, options=options or {})
-        stream.width, stream.height = frames[0].width, frames[0].height
-        stream.pix_fmt = frames[0].format.name
+        encoder = stream.codec_context
+        encoder.width, encoder.height = frames[0].width, frames[0].height
+        encoder.pix_fmt = frames[0].format.name
         for name, value in context.items():
-            setattr(stream.codec_context, name, value)
+            setattr(encoder, name, value)
         if prepare:
             prepare(stream)
         for number, frame in enumerate(frames):
