@@ -72,6 +72,8 @@ class Editor:
         The review, if there is one, and its proposals that are neither accepted nor rejected, in order.
     rejections
         What the person has refused. The list may outlive the editor.
+    undone_rejections
+        Those that Undo took back and Redo would make again, the next one last.
     unwanted
         The tier for which the person has dismissed what their examples brought.
     ongoing
@@ -92,6 +94,7 @@ class Editor:
         self.rejections: list[Rejection] = []
         if rejections is not None:
             self.rejections = rejections
+        self.undone_rejections: list[Rejection] = []
         self.unwanted: TierKey | None = None
         self.ongoing: list[Ongoing] = []
         self._others: dict[TierKey, Tier] = {}
@@ -166,6 +169,15 @@ class Editor:
             if tier.items:
                 return TierKey("", tier.name)
         return INDEX
+
+    def proposed_instance_at(self, sample: int) -> Interval | None:
+        """The open proposal of an instance of `cuts` that holds a sample."""
+        if self.reviewed != self.cuts_key:
+            return None
+        for item, _ in self.suggestions:
+            if isinstance(item, Interval) and item.start <= sample < item.stop:
+                return item
+        return None
 
     def subject_in(self, tier: str) -> str:
         """The file's events have their own, since theirs is a side of the body."""
@@ -251,6 +263,7 @@ class Editor:
     def change(self, step: str, tier: Tier, selected: Iterable[Item] = (), gesture: Hashable = None) -> None:
         """Put a tier into the document as one undoable step, make it active, and select items of it."""
         self.document.edit(step, self.recording.with_tier(tier), gesture=gesture)
+        self.undone_rejections.clear()
         self.select(selected, TierKey("", tier.name))
         self.refresh()
 

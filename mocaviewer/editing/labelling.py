@@ -31,10 +31,10 @@ def target(editor: Editor, playhead: int) -> Target:
         If that is nothing.
     """
     tier = editor.editable_tier()
-    items = _selected_items(editor)
     if isinstance(tier, CutTier):
-        if items:
-            return Target("the proposed instance", items[0].label, None)
+        proposed = _proposals(editor, playhead)
+        if proposed:
+            return Target("the proposed instance", proposed[0].label, None)
         numbers = _instances(editor, tier, playhead)
         words = counted(len(numbers), "instance")
         if len(numbers) == 1:
@@ -50,7 +50,8 @@ def target(editor: Editor, playhead: int) -> Target:
 def set_label(editor: Editor, playhead: int, label: str, subject: str | None = None) -> Outcome:
     """Label the selection, or else what is under the playhead. A proposal is accepted with that label."""
     tier = editor.editable_tier()
-    proposed = [item for item in _selected_items(editor) if item in editor.selected_proposals]
+    proposed = _proposals(editor, playhead)
+    goes_on = bool(proposed and editor.selected_proposals)
     if isinstance(tier, CutTier) and proposed:
         relabelled = [replace(item, label=label) for item in proposed]
         labelled = accepting(tier, relabelled)
@@ -69,7 +70,7 @@ def set_label(editor: Editor, playhead: int, label: str, subject: str | None = N
             editor.subject = subject
             new = [replace(item, subject=subject) for item in new]
         editor.change(f"Label {counted(len(new), kind_of(tier).title())}", replacing(tier, old, new), new)
-    if proposed:
+    if goes_on:
         return reviewing.go_on(editor, start_of(proposed[-1]))
     return Outcome()
 
@@ -122,7 +123,8 @@ def key_would_label(editor: Editor, playhead: int, label: str, *, live: bool) ->
         return True
     if isinstance(editor.tier, CutTier):
         is_behaviour = live and label != "" and _tier_that_uses(editor, label) is not None
-        return editor.tier.instance_count > 0 and not is_behaviour
+        has_instances = editor.tier.instance_count > 0 or bool(_proposals(editor, playhead))
+        return has_instances and not is_behaviour
     items = _selected_items(editor)
     if items and not any(item.label for item in items):
         return True
@@ -195,6 +197,17 @@ def _tier_that_uses(editor: Editor, label: str) -> ItemTier | None:
 
 def _selected_items(editor: Editor) -> list[LabelledItem]:
     return sorted((item for item in editor.selected if not isinstance(item, int)), key=start_of)
+
+
+def _proposals(editor: Editor, playhead: int) -> list[LabelledItem]:
+    """The selected ones, else a proposed instance under the playhead. It comes before the gap it lies in."""
+    selected = [item for item in _selected_items(editor) if item in editor.selected_proposals]
+    if selected or len(editor.selected) > 1 or editor.active != editor.cuts_key:
+        return selected
+    here = editor.proposed_instance_at(playhead)
+    if here is None:
+        return []
+    return [here]
 
 
 def _instances(editor: Editor, tier: CutTier, playhead: int) -> list[int]:

@@ -147,6 +147,8 @@ def shift_selection(editor: Editor, by: int, gesture: Hashable = None) -> int:
             tier = tier.adding(cuts)
         tier, moved = tier.shifting(cuts, by, sample_count=sample_count)
         if moved:
+            if editor.review and editor.reviewed == editor.active:
+                editor.review.note_move(cuts, moved)
             editor.change(step, tier, [cut + moved for cut in cuts], gesture)
         return moved
 

@@ -1,6 +1,6 @@
 """Proposals under review. What is still open follows from the tier, so undo brings proposals back."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mocaviewer.editing.proposed_instances import fitted, is_among, labels_under
 from mocaviewer.editing.tier_edits import (
     Item,
     LabelledItem,
@@ -23,8 +24,6 @@ from mocaviewer.model.annotation import Tier
 from mocaviewer.proposals import Proposal, new_cuts
 from mocaviewer.signals.peaks import distance_to_nearest
 
-# A proposed instance takes a cut that lies within this share of its length of one of its ends.
-_CLINGING = 0.25
 # A proposed event repeats one of its kind that is nearer than this share of the time between them.
 _SAME_EVENT = 0.3
 
@@ -85,6 +84,9 @@ class Review:
         The proposal that was last gone to as the least certain.
     come_back
         The tier that Undo left, and the sample whose proposal to select once that tier is answered.
+    moved_from
+        For a cut that was moved, where it was at first. Only cuts that are in the tier count, so Undo
+        needs no change here.
     """
 
     first_state: Tier
@@ -94,6 +96,7 @@ class Review:
     answered: Tier | None = None
     last_doubted: Item | None = None
     come_back: tuple[Tier, int] | None = None
+    moved_from: dict[int, int] = field(default_factory=dict)
 
     @property
     def proposal(self) -> Proposal | None:
@@ -111,6 +114,10 @@ class Review:
         return (
             isinstance(self.first_state, CutTier) and self.proposal is not None and bool(self.proposal.items)
         )
+
+    def note_move(self, cuts: Iterable[int], by: int) -> None:
+        """Remember where cuts were moved from, so that no boundary is proposed there again."""
+        self.moved_from |= {cut + by: self.moved_from.get(cut, cut) for cut in cuts}
 
     def wants_update(self, tier: Tier) -> bool:
         """Whether an edit is worth asking again. Accepting a way from the list must not change it."""
@@ -150,7 +157,7 @@ class Review:
             return list(map(Suggestion, new.cuts.tolist(), new.confidence.tolist()))
         refused = [item for item in rejected if not isinstance(item, int)]
         if isinstance(tier, CutTier):
-            return self._open_instances(proposal.keeping(~_repeats(proposal, refused)), tier)
+            return self._open_instances(proposal, tier, refused)
         new = proposal.keeping(~_repeats(proposal, [*tier.items, *refused]))
         # An item that was given another label still answers the proposal at its place.
         at_first = set(items_of(self.first_state))
@@ -159,17 +166,19 @@ class Review:
         suggestions = map(Suggestion, new.items, new.confidence.tolist())
         return [each for each in suggestions if extent(each.item) not in answered]
 
-    def _open_instances(self, proposal: Proposal, tier: CutTier) -> list[Suggestion]:
+    def _open_instances(self, proposal: Proposal, tier: CutTier, refused: Sequence[Item]) -> list[Suggestion]:
+        """A rejection says that there is no such instance, so it does not come back under another label."""
         assert isinstance(self.first_state, CutTier)
-        labels_now = _labels_under(tier, proposal.items)
-        labels_before = _labels_under(self.first_state, proposal.items)
+        instances = fitted(proposal.items, tier.cuts, self.moved_from)
+        labels_now = labels_under(tier, instances)
+        labels_before = labels_under(self.first_state, instances)
         cuts = set(tier.cuts)
         suggestions = []
-        for k, proposed in enumerate(proposal.items):
-            item = _clinging_to(tier.cuts, proposed)
+        for k, item in enumerate(instances):
             is_there = labels_now[k] == item.label and cuts.issuperset(extent(item))
             labelled_since = labels_now[k] not in ("", labels_before[k])
-            if not is_there and not labelled_since:
+            is_gone = item.start == item.stop or is_among(item, refused)
+            if not (is_there or labelled_since or is_gone):
                 suggestions.append(Suggestion(item, float(proposal.confidence[k])))
         return suggestions
 
@@ -180,8 +189,12 @@ def accepting(tier: Tier, items: Collection[Item]) -> Tier:
     if not isinstance(tier, CutTier):
         return replacing(tier, (), [replace(item, accepted=True) for item in labelled])
     tier = tier.adding((end for item in items for end in extent(item)), accepted=True)
-    numbers = {cut: k for k, cut in enumerate(tier.cuts[:-1])}
-    labels = {numbers[start_of(item)]: item.label for item in labelled if start_of(item) in numbers}
+    numbers = {cut: k for k, cut in enumerate(tier.cuts)}
+    labels: dict[int, str] = {}
+    for item in labelled:
+        start, stop = extent(item)
+        # A cut that was put inside it meanwhile makes two instances of it.
+        labels |= dict.fromkeys(range(numbers[start], numbers[stop]), item.label)
     if labels:
         return tier.labelling(labels)
     return tier
@@ -191,40 +204,14 @@ def without_relabelling(tier: Tier, items: Sequence[Item]) -> list[Item]:
     """Those of the proposed items that would replace no label in the tier."""
     if not isinstance(tier, CutTier):
         return list(items)
-    given = {instance.start: instance.label for instance in tier.instances}
+    labels = tier.instance_labels
     harmless = []
-    for item, label in zip(items, _labels_under(tier, items), strict=True):
-        if isinstance(item, int) or {label, given.get(start_of(item), "")} <= {"", item.label}:
+    for item in items:
+        start, stop = extent(item)
+        overlapped = labels[max(0, bisect_right(tier.cuts, start) - 1) : bisect_left(tier.cuts, stop)]
+        if isinstance(item, int) or set(overlapped) <= {"", item.label}:
             harmless.append(item)
     return harmless
-
-
-def _labels_under(tier: CutTier, items: Iterable[Item]) -> list[str]:
-    """The label of the instance under the middle of each item, or ""."""
-    labels = tier.instance_labels
-    found = []
-    for item in items:
-        number = tier.instance_at(sum(extent(item)) // 2)
-        if number is None:
-            found.append("")
-        else:
-            found.append(labels[number])
-    return found
-
-
-def _clinging_to(cuts: Sequence[int], item: LabelledItem) -> Interval:
-    """With its ends on any cuts that are near them, so that accepting it leaves no sliver."""
-    start, stop = extent(item)
-    reach = _CLINGING * (stop - start)
-    ends = []
-    for end in (start, stop):
-        after = bisect_left(cuts, end)
-        near = sorted((abs(cut - end), cut) for cut in cuts[max(0, after - 1) : after + 1])
-        if near and near[0][0] <= reach:
-            ends.append(near[0][1])
-        else:
-            ends.append(end)
-    return Interval(ends[0], ends[1], item.label)
 
 
 def _repeats(proposal: Proposal, known: Iterable[LabelledItem]) -> NDArray[np.bool_]:

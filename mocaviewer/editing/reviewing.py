@@ -114,6 +114,7 @@ def reject(editor: Editor, items: Collection[Item], *, undoable: bool = True) ->
     if undoable:
         undoable_in = editor.recording.annotation
     editor.rejections.append(Rejection(editor.active.name, frozenset(items), undoable_in))
+    editor.undone_rejections.clear()
     editor.refresh()
 
 
@@ -130,8 +131,22 @@ def can_take_back_rejection(editor: Editor) -> bool:
 
 def take_back_rejection(editor: Editor) -> Outcome:
     rejection = editor.rejections.pop()
+    editor.undone_rejections.append(rejection)
     editor.refresh()
     return go_on(editor, min(map(start_of, rejection.items)) - 1)
+
+
+def can_reject_again(editor: Editor) -> bool:
+    if editor.review is None or not editor.undone_rejections:
+        return False
+    return editor.undone_rejections[-1].undoable_in is editor.recording.annotation
+
+
+def reject_again(editor: Editor) -> Outcome:
+    rejection = editor.undone_rejections.pop()
+    editor.rejections.append(rejection)
+    editor.refresh()
+    return go_on(editor, max(map(start_of, rejection.items)))
 
 
 def forget_rejections(editor: Editor) -> Outcome:

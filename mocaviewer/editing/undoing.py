@@ -24,8 +24,17 @@ def undo(editor: Editor) -> Outcome:
     return _travel(editor, editor.document.undo, f"Undid: {undo_label(editor)}")
 
 
+def redo_label(editor: Editor) -> str:
+    """What redo would do again, or "" if there is nothing."""
+    if reviewing.can_reject_again(editor):
+        return "Reject"
+    return editor.document.history.redo_label
+
+
 def redo(editor: Editor) -> Outcome:
-    return _travel(editor, editor.document.redo, f"Redid: {editor.document.history.redo_label}")
+    if reviewing.can_reject_again(editor):
+        return reviewing.reject_again(editor)
+    return _travel(editor, editor.document.redo, f"Redid: {redo_label(editor)}")
 
 
 def _travel(editor: Editor, move: Callable[[], None], message: str) -> Outcome:

@@ -191,6 +191,88 @@ def test_a_proposed_instance_follows_a_cut_that_was_moved(editor):
     assert editor.recording.instances == [(10, 104, "a"), (104, 200, "b"), (200, 300, "c")]
 
 
+def answer_again(editor, items):
+    reviewing.take(editor, [proposal(items)], editor.tier)
+
+
+@pytest.mark.parametrize("to", [40, 85, 115, 170])
+def test_a_proposed_boundary_that_is_moved_does_not_come_back(editor, to):
+    editor.change("Clear", CutTier())
+    offer(editor, LABELS, learns=True)
+    editor.select([LABELS[1]])
+    for _ in range(5):
+        placing.shift_selection(editor, (to - 100) // 5, gesture="drag")
+    wanted = [Interval(10, to, "a"), Interval(to, 200, "b"), LABELS[2]]
+    assert proposed(editor) == wanted
+    first, second = sorted((to, 101))
+    sliver = Interval(first, second, "b")
+    answer_again(editor, [Interval(10, first, "a"), sliver, Interval(second, 200, "b"), LABELS[2]])
+    assert proposed(editor) == wanted
+
+    undoing.undo(editor)
+    answer_again(editor, LABELS)
+    assert proposed(editor) == LABELS
+    undoing.redo(editor)
+    reviewing.accept_all(editor)
+    assert editor.recording.instances == [(10, to, "a"), (to, 200, "b"), (200, 300, "c")]
+
+
+def test_a_short_instance_before_a_long_one_keeps_its_label(editor):
+    editor.change("Clear", CutTier())
+    offer(editor, [Interval(10, 100, "stir"), Interval(100, 120, "reach"), Interval(120, 300, "pause")])
+    reviewing.accept_and_go_on(editor, 10)
+    reviewing.accept_all(editor)
+    assert editor.recording.instances == [(10, 100, "stir"), (100, 120, "reach"), (120, 300, "pause")]
+
+
+@pytest.mark.parametrize("cut, labels", [(110, "abc"), (150, "abbc")])
+def test_a_cut_that_is_added_replaces_a_boundary_nearby_or_else_splits_the_instance(editor, cut, labels):
+    editor.change("Clear", CutTier())
+    offer(editor, LABELS)
+    placing.add_cut(editor, cut)
+    reviewing.accept_all(editor)
+    assert cut in editor.cuts.cuts
+    assert editor.recording.labels == list(labels)
+
+
+def test_a_label_goes_to_the_proposal_under_the_playhead_and_not_to_the_gap_around_it(editor):
+    editor.change("Ends", CutTier(cuts=(0, 10, 300, 310), labels=("first", "", "last")))
+    offer(editor, LABELS)
+    editor.select()
+    assert labelling.target(editor, 150).label == "b"
+    labelling.set_label(editor, 150, "mine")
+    assert editor.recording.labels == ["first", "", "mine", "", "last"]
+    assert proposed(editor) == [LABELS[0], LABELS[2]]
+
+
+def test_a_rejected_instance_does_not_return_under_another_label(editor):
+    editor.change("Clear", CutTier())
+    offer(editor, LABELS, learns=True)
+    placing.remove(editor)
+    answer_again(editor, [Interval(12, 100, "new"), *LABELS[1:]])
+    assert proposed(editor) == LABELS[1:]
+    longer = Interval(10, 200, "b")
+    answer_again(editor, [longer, LABELS[2]])
+    assert proposed(editor) == [longer, LABELS[2]]
+
+
+def test_rejections_are_undone_and_redone_in_order_with_the_edits(editor):
+    editor.change("Clear", CutTier())
+    offer(editor, [50, 100, 150, 200, 250])
+    states = [(editor.cuts.cuts, proposed(editor))]
+    for act in (placing.remove, lambda editor: reviewing.accept_and_go_on(editor, 100), placing.remove):
+        act(editor)
+        states.append((editor.cuts.cuts, proposed(editor)))
+    for state in states[-2::-1]:
+        undoing.undo(editor)
+        assert (editor.cuts.cuts, proposed(editor)) == state
+    assert undoing.redo_label(editor) == "Reject"
+    for state in states[1:]:
+        undoing.redo(editor)
+        assert (editor.cuts.cuts, proposed(editor)) == state
+    assert undoing.redo_label(editor) == ""
+
+
 def test_only_a_new_example_changes_the_way_on_show(editor):
     editor.change("Examples", CutTier(cuts=(10, 50)))
     offer(editor, [10, 50, 90, 130, 170], "y minima", learns=True)

@@ -210,6 +210,14 @@ def test_clicks_on_the_default_plots_leave_the_choice_to_the_examples(new_window
     assert app.workspace.reviewer.proposal.marker == "HEEL"
 
 
+def test_a_chosen_signal_is_still_chosen_after_a_look_at_another_recording(app):
+    app.session.choose_marker("WRIST")
+    app.press("PgDown")
+    assert app.session.chosen_signal == ""
+    app.press("PgUp")
+    assert (app.session.marker, app.session.chosen_signal) == ("WRIST", "WRIST")
+
+
 def test_three_clicks_propose_after_proposals_were_dismissed(app):
     truth = app.cuts
     app.press("Ctrl+A", "Del", "P", "Esc")

@@ -12,6 +12,7 @@ from mocaviewer.analysis.recognition import scenes
 from mocaviewer.colours import LIGHT
 from mocaviewer.editing import labelling
 from mocaviewer.gui.core import dialogs
+from mocaviewer.gui.features.plots.panel import PlotPanel
 from mocaviewer.gui.features.review.panel import ProposePanel
 
 LEFT = Qt.MouseButton.LeftButton
@@ -154,6 +155,22 @@ def test_undoing_a_wrong_label_goes_back_to_its_proposal(app, wrong):
     app.press("Ctrl+Z")
     (selected,) = app.workspace.editor.selected_proposals
     assert (app.sample, selected.start, selected.label) == (start, start, "mixing")
+
+
+@pytest.mark.parametrize("below_band_top", [-8, 8])
+def test_a_click_on_a_proposed_label_or_its_band_selects_the_instance(app, below_band_top):
+    app.show("Scene1")
+    app.press("Ctrl+A", "Del")
+    app.press("Shift+P")
+    longest = max(
+        (each.item for each in app.workspace.reviewer.open), key=lambda item: item.stop - item.start
+    )
+    timeline = app.workspace.part(PlotPanel).timeline
+    point = app.point((longest.start + longest.stop) // 2)
+    point.setY(round(timeline.band_top) + below_band_top)
+    QTest.mouseClick(timeline, LEFT, pos=point)
+    app.settle()
+    assert (app.cuts, app.workspace.editor.selected_proposals) == ([], [longest])
 
 
 def test_review_keys_change_nothing_while_labels_are_being_learnt(app, monkeypatch):

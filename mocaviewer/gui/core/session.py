@@ -87,6 +87,8 @@ class Session(QObject):
         self.current: Document | None = None
         self.editing: Editor | None = None
         self._rejections: dict[tuple[Path, str], list[Rejection]] = {}
+        self._choices: dict[Path, tuple[str, str]] = {}
+        """The chosen marker and signal of each recording that was left."""
         self._announced_recording: Recording | None = None
         self._announced_selection: object = None
         self.marker = self.chosen_marker = self.chosen_signal = self.clicked_signal = ""
@@ -176,6 +178,8 @@ class Session(QObject):
         """Documents with unsaved edits stay open behind the new one, with their undo."""
         if document is self.current:
             return
+        if self.current:
+            self._choices[self.current.path] = self.chosen_marker, self.chosen_signal
         self.current = document
         for key, other in list(self.documents.items()):
             if other is not document and not other.modified:
@@ -190,6 +194,8 @@ class Session(QObject):
         self.marker = self.chosen_marker = self.chosen_signal = self.clicked_signal = ""
         if document:
             rejections = self._rejections.setdefault((document.path, document.annotator), [])
+            self.chosen_marker, self.chosen_signal = self._choices.get(document.path, ("", ""))
+            self.marker = self.chosen_marker
             self.editing = Editor(document, rejections)
             self.editing.start_after(before)
             self._announced_recording = document.recording
@@ -274,5 +280,7 @@ class Session(QObject):
             self._cleanup = rec.setup.cleanup
         if self.marker not in self.markers.marker_names:
             self.marker = first_shown_marker(self.markers)
+            if self.chosen_signal == self.chosen_marker:
+                self.chosen_signal = ""
             self.chosen_marker = ""
         return changed

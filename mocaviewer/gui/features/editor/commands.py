@@ -26,7 +26,7 @@ def _can_undo(workspace: Workspace) -> bool:
 
 
 def _can_redo(workspace: Workspace) -> bool:
-    return has_recording(workspace) and bool(workspace.session.document.history.redo_label)
+    return has_recording(workspace) and bool(undoing.redo_label(workspace.editor))
 
 
 def _is_beside_the_index(workspace: Workspace) -> bool:
@@ -218,7 +218,7 @@ def _name_undo_and_redo(workspace: Workspace) -> None:
     undone = redone = ""
     if has_recording(workspace):
         undone = undoing.undo_label(workspace.editor)
-        redone = workspace.session.document.history.redo_label
+        redone = undoing.redo_label(workspace.editor)
     workspace.commands["undo"].setText(menu_text(f"Undo {undone}".strip()))
     workspace.commands["redo"].setText(menu_text(f"Redo {redone}".strip()))
 

@@ -52,13 +52,15 @@ class CurveTool:
         self._mouse.double_click(event)
 
     def hit(self, point: QPointF) -> Hit:
-        """The band belongs to the cuts, and the time axis to the playhead alone."""
+        """The band and the proposed labels above it are the cuts'. The time axis is the playhead's alone."""
         editor = self._workspace.editor
         band_top = self._canvas.band_top
         if point.y() >= band_top + BAND_HEIGHT:
             return Hit()
-        if point.y() >= band_top:
-            return Hit(editor.cuts_key, self._item_near(point, editor.cuts_key))
+        sample = round(self._workspace.view.sample_at(point.x(), self._canvas.width()))
+        instance = editor.proposed_instance_at(sample)
+        if point.y() >= band_top or (instance and point.y() >= band_top - BAND_HEIGHT):
+            return Hit(editor.cuts_key, self._item_near(point, editor.cuts_key), proposed_instance=instance)
 
         on_curves = point.x() >= LEFT
         key = editor.cuts_key

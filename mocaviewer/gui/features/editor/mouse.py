@@ -41,6 +41,8 @@ class Hit(NamedTuple):
         There a click adds a cut or an event, and accepts a proposal.
     kind
         The label and subject of a row of the file's events.
+    proposed_instance
+        The one whose band or label it is. A click selects it, but only its start can be dragged.
     """
 
     tier: TierKey | None = None
@@ -48,6 +50,7 @@ class Hit(NamedTuple):
     edge: int | None = None
     on_curves: bool = False
     kind: Kind | None = None
+    proposed_instance: Interval | None = None
 
 
 class Surface(Protocol):
@@ -181,7 +184,7 @@ class Mouse:
     def _press_on_nothing(self, event: QMouseEvent, hit: Hit) -> None:
         self.activate(hit)
         self._drag = self._scrub
-        self._click = self._seek
+        self._click = lambda released: self._seek(released, hit)
         if self.would_add(hit):
             self._click = self._add
         elif hit.tier and not hit.tier.owner and isinstance(self._editor.tier, IntervalTier):
@@ -190,8 +193,10 @@ class Mouse:
     def _scrub(self, event: QMouseEvent) -> None:
         self._workspace.playback.seek(self._sample(event), dragging=True)
 
-    def _seek(self, event: QMouseEvent) -> None:
+    def _seek(self, event: QMouseEvent, hit: Hit) -> None:
         selecting.deselect(self._editor)
+        if hit.proposed_instance:
+            selecting.pick(self._editor, hit.proposed_instance)
         self._workspace.perform(Outcome(go_to=self._sample(event), stop=False))
 
     def _add(self, event: QMouseEvent) -> None:
@@ -305,6 +310,8 @@ class Mouse:
         self.activate(hit)
         if hit.item is None:
             editor.select()
+            if hit.proposed_instance:
+                selecting.pick(editor, hit.proposed_instance)
             self._workspace.perform(Outcome(go_to=self._sample(event)))
         elif hit.item not in editor.selected:
             self._workspace.perform(selecting.go_to(editor, hit.item)._replace(stop=True))
