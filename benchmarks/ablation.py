@@ -29,6 +29,7 @@ _NEVER = 1e9
 # Each value turns its part of the method off.
 _FROM_EXAMPLES = {
     "GROUPED": _NEVER,
+    "JUST_LIKE": _NEVER,
     "OWN_RHYTHM": 0,
     "PAUSED": 0,
     "FOCUS": 0,

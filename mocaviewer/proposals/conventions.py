@@ -74,6 +74,13 @@ class Extremum:
     def usual_fall(self) -> float:
         return weighted_median(self.falls[self.leading])
 
+    def heights_at(self, samples: Ints) -> Floats:
+        """How far the curve lies above its lowest point nearby, on the side where that is less."""
+        far = max(2, round(tuning.RIVALRY * self.period))
+        below = self.curve[samples, None] - windows(self.curve, samples, far)
+        heights: Floats = np.minimum(below[:, : far + 1].max(axis=1), below[:, far:].max(axis=1))
+        return heights
+
     def candidates(self, enough: Floats | float) -> Candidates:
         """The peaks, which gain for falling far `enough` and for being the highest around."""
         gains = np.sqrt(np.minimum(self.falls / (enough + TINY), 1)) - tuning.OUTRANKED

@@ -68,10 +68,10 @@ def _support(extremum: Extremum, examples: Ints, widest_fall: float) -> float:
     # By chance, one cut in a period's samples would lie on the very peak.
     snapped = np.isin(examples, leading) * period
     # A lesser peak is seldom hit by chance either. But a click that snaps to a ripple was aimed at a pattern.
-    if extremum.usual_fall > tuning.RIPPLE * widest_fall:
-        tops = local_maxima(extremum.curve)
-        rivals = np.searchsorted(tops, examples + period / 2) - np.searchsorted(tops, examples - period / 2)
-        snapped = np.maximum(snapped, np.isin(examples, tops) * period / np.maximum(rivals, 1))
+    tops = local_maxima(extremum.curve)
+    rivals = np.searchsorted(tops, examples + period / 2) - np.searchsorted(tops, examples - period / 2)
+    is_on_top = np.isin(examples, tops) & (extremum.heights_at(examples) > tuning.RIPPLE * widest_fall)
+    snapped = np.maximum(snapped, is_on_top * period / np.maximum(rivals, 1))
     # A person snaps nearly all of their cuts or none, so that one exact hit among misses is chance.
     by_eye = np.log(tuning.STRAY + odds).sum() - tuning.PATTERN_PRIOR
     by_snapping = np.log(snapped + tuning.STRAY * (1 + odds)).sum()

@@ -34,12 +34,36 @@ def propose_from_examples(rec: Recording, hints: Hints, progress: Progress) -> l
     for period in periods_meant(feedback, motions[0]):
         template = Template(motions, hints.examples, period)
         ways = follow(template, motions, period, feedback, "as at the examples")
-        if proposals:
-            # The examples may have skipped some repetitions.
-            proposals[1:1] = ways[:1]
-        else:
+        if not proposals:
             proposals = ways
+        elif ways:
+            # The examples may have skipped some repetitions, or may ask for groups of them.
+            proposals[:1] = [_in_groups(ways[0], hints.examples, period) or proposals[0], ways[0]]
     return proposals
+
+
+def _in_groups(each: Proposal, examples: Ints, period: float) -> Proposal | None:
+    """Of a way that cuts `each` repetition, every second or third cut, if that is what the examples are.
+
+    Where the repetitions between the examples look just like them, only counting tells which to cut.
+    """
+    is_example = np.isin(each.cuts, examples)
+    places = np.flatnonzero(is_example)
+    if len(places) < 2:
+        return None
+    between = slice(places[0], places[-1])
+    skipped = each.confidence[between][~is_example[between]]
+    if not len(skipped) or skipped.min() < tuning.JUST_LIKE:
+        return None
+    # A repetition that was missed or rejected counts too.
+    numbers = np.append(0, np.maximum(1, np.round(np.diff(each.cuts) / period)).cumsum())
+    sizes = np.diff(numbers[places])
+    size = np.median(sizes)
+    if size < 2 or np.mean(sizes == size) <= 0.5:
+        return None
+    latest_example = places[np.maximum(0, np.cumsum(is_example) - 1)]
+    is_in_step = (numbers - numbers[latest_example]) % size == 0
+    return each.keeping(is_in_step)
 
 
 def signals_to_learn(rec: Recording, hints: Hints, progress: Progress) -> list[SignalEntry]:

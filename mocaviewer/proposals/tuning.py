@@ -67,6 +67,8 @@ MOSTLY = 0.75
 """Examples are evenly spaced if this share of their distances is within that log ratio of the median."""
 GROUPED = 2.5
 """Each even distance vouches for instances of this many repetitions."""
+JUST_LIKE = 0.95
+"""Repetitions between the examples are counted off in groups if they are all this sure."""
 SIMILAR = 2.0
 """Distances within this factor of each other may still be those of neighbours."""
 ADJACENT = 1.7

@@ -52,6 +52,29 @@ def test_evenly_spaced_examples_may_ask_for_pairs():
     assert matches(*inner(second.cuts, cuts))
 
 
+@pytest.mark.parametrize("size", [2, 3])
+@pytest.mark.parametrize("seed", range(3))
+def test_groups_hold_the_same_number_of_repetitions_however_deep_each_goes(size, seed):
+    path, cuts = repeated(stirring, uneven(30, 60, seed, spread=0.04))
+    depths = np.random.default_rng(seed).uniform(-4, 4, len(cuts))
+    path[:, 2] += np.interp(np.arange(len(path)), cuts, depths)
+    wanted = cuts[1::size]
+    best = propose_cuts(arm(path), examples=wanted[2:5])[0]
+    assert matches(*inner(best.cuts, wanted))
+
+
+def test_clicks_that_snapped_to_dips_in_flat_tops_do_not_ask_for_the_troughs():
+    def held_up(phase):
+        height = 300 * np.clip(3 * np.cos(2 * np.pi * phase), -3, 1)
+        dip = 6 * (bump(phase, -0.08, 0.08) + bump(phase, 0.92, 1.08))
+        return 0.2 * height, 0.1 * height, height - dip
+
+    path, cuts = repeated(held_up, uneven(10, 200, spread=0.15), idle=20)
+    rec = arm(path, noise=0)
+    best = propose_cuts(rec, examples=cuts[2:5])[0]
+    assert matches(*inner(best.cuts, cuts, margin=30), tolerance=20)
+
+
 @pytest.mark.parametrize("phase", [0, 0.5])
 def test_examples_choose_which_of_two_rests_is_cut(phase):
     path, cuts = repeated(reaching, uneven(14, 320))
