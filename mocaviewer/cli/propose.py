@@ -108,6 +108,8 @@ def _handle(args: argparse.Namespace, path: Path, output: Path | None) -> dict[s
         examples = chosen_examples(args, rec)
         like = _take_to_follow(args, path)
         proposals = _propose(args, rec, examples, like)
+        if proposals and args.choose > len(proposals):
+            raise InputError(f"--choose must be from 1 to {len(proposals)}, not {args.choose}")
         if output or args.save:
             rec, added = _with_proposal(args, rec, proposals, examples, like)
             _save(args, rec, output, added)
@@ -201,18 +203,19 @@ def _extrema_signal(
 
 def _take_to_follow(args: argparse.Namespace, path: Path) -> "Recording | None":
     """`--like` itself, or the first other take of the same action with cuts in that folder."""
-    from mocaviewer.io.dataset import action_of
+    from mocaviewer.io.dataset import actions_of
 
     if args.like is None:
         return None
     if args.takes is None:
         return load_recording(args, args.like)
+    actions = actions_of([path, *(entry.path for entry in args.takes)])
     for entry in args.takes:
-        if entry.action == action_of(path) and not entry.path.samefile(path):
+        if actions[entry.path] == actions[path] and not entry.path.samefile(path):
             other = load_recording(args, entry.path)
             if other.instances or any(tier.name == args.tier for tier in other.tiers):
                 return other
-    raise InputError(f'{args.like} holds no other annotated take of "{action_of(path)}"')
+    raise InputError(f'{args.like} holds no other annotated take of "{actions[path]}"')
 
 
 def _with_proposal(
@@ -229,8 +232,6 @@ def _with_proposal(
         if args.gait:
             return rec, 0  # A static trial has no steps, which is no fault.
         raise InputError("nothing repeats, so nothing was saved")
-    if args.choose > len(proposals):
-        raise InputError(f"--choose must be from 1 to {len(proposals)}, not {args.choose}")
     chosen = proposals[args.choose - 1]
     if args.gait:
         return propose_gait.with_new_events(rec, chosen)
@@ -273,7 +274,7 @@ def _print_folder(args: argparse.Namespace, results: list[dict[str, Any]]) -> No
 
 
 def _description(result: dict[str, Any], args: argparse.Namespace) -> str:
-    if args.choose <= len(result["proposals"]):
+    if result["proposals"]:
         return str(result["proposals"][args.choose - 1]["description"])
     if args.gait:
         return "no steps"
@@ -289,10 +290,16 @@ def _print_proposals(result: dict[str, Any], chosen: int) -> None:
         for number, each in enumerate(result["proposals"], 1)
     )
     print_table(("", "proposal", "confidence"), rows)
-    if chosen <= len(result["proposals"]):
-        proposal = result["proposals"][chosen - 1]
+    proposal = result["proposals"][chosen - 1]
+    what = "Cuts"
+    if proposal["items"]:
+        what = "Items"
+        columns = ("start", "stop", "label", "subject")
+        print()
+        print_table(columns, ([item[column] for column in columns] for item in proposal["items"]))
+    else:
         print(f"\nCuts of proposal {chosen}:", ",".join(map(str, proposal["index"])))
         if proposal["frames"] != proposal["index"].tolist():
             print("As the frames that the window shows:", ",".join(map(str, proposal["frames"])))
     if result["output"]:
-        print(f"Cuts added: {result['added']}. Saved to {result['output']}.")
+        print(f"{what} added: {result['added']}. Saved to {result['output']}.")

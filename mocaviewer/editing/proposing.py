@@ -6,18 +6,16 @@ from pathlib import Path
 
 from mocaviewer.editing.dataset_reader import DatasetReader
 from mocaviewer.editing.editor import EVENTS, Editor
-from mocaviewer.editing.tier_edits import Item, ItemTier, LabelledItem, extent, items_of, start_of
-from mocaviewer.model import CutTier, Event, EventTier, Interval, Recording
+from mocaviewer.editing.tier_edits import Item, ItemTier, LabelledItem, extent, items_of, replacing, start_of
+from mocaviewer.model import CutTier, Event, EventTier, Interval, IntervalTier, Recording
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.source import Source
 from mocaviewer.progress import Progress
 from mocaviewer.proposals import PROPOSERS, Proposal, propose
 from mocaviewer.proposals.asking import tier_kind
+from mocaviewer.proposals.cycles import Kind
 
 _EXAMPLES_THAT_START = (2, 3)
-
-Kind = tuple[str, str]
-"""A label and a subject."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +67,15 @@ class Question:
             like = reader.read_example(path)
         proposer = PROPOSERS[self.method]
         has_nothing_to_follow = proposer.learns and "cuts" in proposer.tiers and not (like or items_of(tier))
-        takes_whole_tier = tier_kind(tier) in proposer.tiers and not (has_nothing_to_follow or self.one_kind)
-        if isinstance(tier, CutTier) or takes_whole_tier:
+        takes_tier = tier_kind(tier) in proposer.tiers and not has_nothing_to_follow
+        if isinstance(tier, CutTier) or (takes_tier and not self.one_kind):
             return self._ask(rec, tier, rejected, like, progress)
 
         own = _of_kind(tier.items, self.kind)
+        if takes_tier and own and isinstance(tier, IntervalTier):
+            # Their ends follow the movement too.
+            others = set(tier.items).difference(own)
+            return self._ask(rec, replacing(tier, others, ()), rejected, like, progress)
         if like is not None:
             theirs = [item for each in like.tiers if type(each) is type(tier) for item in items_of(each)]
             like = like.with_tier(_starts_as_cuts(_of_kind(theirs, self.kind)))

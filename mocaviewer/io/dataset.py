@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +55,17 @@ def action_of(path: Path) -> str:
     if coded := re.match(r"(?=(?:[a-z]\d{3}){3})(?:[a-z]\d{3})*?(a\d{3})", stem.lower()):
         return coded[1]
     return re.sub(r"[\s_\-.]*\d+$", "", stem.lower()) or stem
+
+
+def actions_of(paths: Iterable[Path]) -> dict[Path, str]:
+    """Like `action_of`, but `walk_03_retake` is a `walk` if there is a take such as `walk_01` beside it."""
+    actions = {path: action_of(path) for path in paths}
+    known = set(actions.values())
+    for path, action in actions.items():
+        without_remark = re.sub(r"[\s_\-.]*\d+\D+$", "", action)
+        if without_remark in known:
+            actions[path] = without_remark
+    return actions
 
 
 def absolute(path: Path | str) -> Path:

@@ -176,4 +176,6 @@ def tier_kind(tier: Tier) -> TierKind:
 def _samples(rec: Recording, given: Iterable[int] | None, what: str) -> Ints:
     if given is None:
         given = ()
+    if not isinstance(given, Iterable):
+        raise InputError(f"{what} must be a list of samples, such as [{given}]")
     return rec.checked_samples(list(given), what)

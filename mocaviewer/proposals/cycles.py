@@ -3,26 +3,33 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from mocaviewer.errors import InputError
-from mocaviewer.model import CutTier, Event, EventTier, Interval, Ints, Recording
+from mocaviewer.model import CutTier, Event, EventTier, Interval, IntervalTier, Ints, Recording
 from mocaviewer.model.annotation import Tier
 from mocaviewer.progress import Progress
+from mocaviewer.proposals import tuning
 from mocaviewer.proposals.hints import Hints
 from mocaviewer.proposals.proposal import Proposal
+from mocaviewer.signals.peaks import distance_to_nearest
 
 Item = Interval | Event
-Kinds = dict[tuple[str, str], list[Item]]
-"""Items by label and subject."""
+Kind = tuple[str, str]
+"""A label and a subject."""
+Kinds = dict[Kind, list[Item]]
 ProposeCuts = Callable[[Recording, Hints, Progress], list[Proposal]]
 
 
 def propose_cycles(
     propose_cuts: ProposeCuts, rec: Recording, hints: Hints, progress: Progress
 ) -> list[Proposal]:
-    """The other cycles of the items in `hints.tier` or, if it lacks them, in `hints.like`'s."""
+    """The other cycles of the items in `hints.tier` or, if it lacks them, in `hints.like`'s.
+
+    Intervals that touch share one boundary, so that they touch in every cycle.
+    """
     own = _by_kind(_items_of(hints.tier))
     theirs: Kinds = {}
     if hints.like is not None:
@@ -32,15 +39,29 @@ def propose_cycles(
         raise InputError(f'"{hints.tier.name}" holds nothing to follow; mark one cycle first')
     rejected = _by_kind(hints.rejected_items)
 
-    def follow(kind: tuple[str, str], end: int) -> list[Proposal]:
+    successors = _successors(theirs or own)
+
+    @cache
+    def follow(kind: Kind, end: int) -> list[Proposal]:
+        if end == 1 and kind in successors:
+            return follow(successors[kind], 0)
         like = None
         if hints.like is not None and len(theirs.get(kind, ())) > 1:
             like = hints.like.with_tier(CutTier(cuts=tuple(_ends(theirs[kind], end).tolist())))
         examples = _ends(own.get(kind, []), end)
+        if end == 0:
+            examples = np.union1d(examples, _implied_starts(kind, own, successors))
         if like is None and not len(examples):
             return []
         refused = _ends(rejected.get(kind, []), end)
         return propose_cuts(rec, replace(hints, examples=examples, rejected=refused, like=like), progress)[:1]
+
+    if isinstance(hints.tier, IntervalTier) and not theirs:
+        starts_found = {kind: each.cuts for kind in kinds for each in follow(kind, 0)}
+        closing = _closing_the_cycle(own, starts_found, successors)
+        if closing:
+            successors |= closing
+            follow.cache_clear()
 
     items: list[Item] = []
     confidences: list[float] = []
@@ -52,19 +73,67 @@ def propose_cycles(
                 items += [Event(sample, *kind) for sample in starts.cuts.tolist()]
                 confidences += starts.confidence.tolist()
                 continue
-            lengths = [_end(item, 1) - _end(item, 0) for item in own.get(kind, [])]
-            if hints.like is not None and not lengths:
-                ratio = rec.rate / hints.like.rate
-                lengths = [round(ratio * (_end(item, 1) - _end(item, 0))) for item in theirs[kind]]
-            length = max(1, round(np.median(lengths)))
-            for start, stop, confidence in _paired(starts, follow(kind, 1), length):
+            stops = follow(kind, 1)
+            if kind in successors and stops:
+                # The last boundary closes the last cycle, and opens no other.
+                starts = starts.keeping(starts.cuts < stops[0].cuts[-1])
+            length = _usual_length(own.get(kind) or theirs[kind])
+            if hints.like is not None and kind not in own:
+                length *= rec.rate / hints.like.rate
+            for start, stop, confidence in _paired(starts, stops, max(1, round(length))):
                 if stop < rec.sample_count:
                     items.append(Interval(start, stop, *kind))
                     confidences.append(confidence)
     if leader is None:
         return []
+    if len(kinds) > 1:
+        leader = replace(leader, convention=f"cycles of {len(kinds)} kinds")
     proposal = Proposal.of_items(items, confidences, leader.convention, rec.rate)
     return [replace(leader, cuts=proposal.cuts, confidence=proposal.confidence, items=proposal.items)]
+
+
+def _successors(kinds: Kinds) -> dict[Kind, Kind]:
+    """For a kind of interval, the kind that starts just where it ends at least half of the time."""
+    successors = {}
+    for kind, items in kinds.items():
+        if isinstance(items[0], Event):
+            continue
+        stops = _ends(items, 1)
+        for other in _in_the_cycle(kinds):
+            touching = np.isin(stops, _ends(kinds[other], 0)).sum()
+            if touching >= min(len(stops), len(kinds[other])) / 2:
+                successors[kind] = other
+    return successors
+
+
+def _closing_the_cycle(
+    own: Kinds, starts: dict[Kind, Ints], successors: dict[Kind, Kind]
+) -> dict[Kind, Kind]:
+    """One marked cycle cannot show what follows its last kind, but the `starts` that were found can."""
+    last = max(starts, key=lambda kind: _ends(own[kind], 1)[-1], default=None)
+    if last is None or last in successors or len(own[last]) > 1:
+        return {}
+    reach = tuning.SAME_CUT * _usual_length(own[last])
+    for kind, found in starts.items():
+        if distance_to_nearest(_ends(own[last], 1), found)[0] <= reach:
+            return {last: kind}
+    return {}
+
+
+def _implied_starts(kind: Kind, own: Kinds, successors: dict[Kind, Kind]) -> Ints:
+    """Where the kinds before this one end, in cycles that do not have this one yet."""
+    starts = _ends(own.get(kind, []), 0)
+    implied = []
+    for earlier, later in successors.items():
+        if later == kind and earlier in own:
+            stops = _ends(own[earlier], 1)
+            reach = max(_usual_length(own[each]) for each in (earlier, kind) if each in own) / 2
+            implied += stops[distance_to_nearest(stops, starts) > reach].tolist()
+    return np.array(implied, dtype=np.int64)
+
+
+def _usual_length(items: list[Item]) -> float:
+    return float(np.median([_end(item, 1) - _end(item, 0) for item in items]))
 
 
 def _paired(starts: Proposal, stops: list[Proposal], length: int) -> Iterable[tuple[int, int, float]]:
@@ -79,7 +148,7 @@ def _paired(starts: Proposal, stops: list[Proposal], length: int) -> Iterable[tu
         yield found
 
 
-def _in_the_cycle(kinds: Kinds) -> list[tuple[str, str]]:
+def _in_the_cycle(kinds: Kinds) -> list[Kind]:
     """The commonest kind, and all that occur within a cycle of it. Others are notes of something else."""
     ordered = sorted(kinds, key=lambda kind: -len(kinds[kind]))
     if not ordered:

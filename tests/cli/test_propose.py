@@ -122,6 +122,7 @@ def test_a_still_recording_has_nothing_to_propose_or_save(cli, tmp_path):
         (["--follow"], "no cuts"),
         (["--prominence", "0.3"], "--minima"),
         (["--save", "--choose", "99"], "--choose"),
+        (["--choose", "99"], "--choose"),
     ],
 )
 def test_mistakes_name_their_cause(cli, take, words, cause):

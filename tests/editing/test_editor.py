@@ -21,6 +21,7 @@ from mocaviewer.io.store.autosave import left_behind
 from mocaviewer.model import Annotation, CutTier, Event, EventTier, Interval, IntervalTier, Recording
 from mocaviewer.progress import no_progress
 from mocaviewer.proposals import Proposal
+from tests.motions import stirred
 from tests.teams import annotate, write_take
 
 ACTIVITIES = TierKey("", "activities")
@@ -326,8 +327,19 @@ def test_a_proposer_of_cuts_proposes_events_and_intervals_of_one_kind(length):
             "i", items=tuple(Interval(e.sample, e.sample + length, e.label, e.subject) for e in tier.items)
         )
     best = Question(kind=("strike", "Left"), one_kind=True)(rec, tier, [], no_progress)[0]
-    assert [extent(item) for item in best.items] == [(s, s + length) for s in range(50, 1000, 100)]
+    starts, stops = np.transpose([extent(item) for item in best.items])
+    assert starts.tolist() == list(range(50, 1000, 100))
+    assert stops == pytest.approx(starts + length, abs=1)
     assert {(item.label, item.subject) for item in best.items} == {("strike", "Left")}
+
+
+def test_what_comes_unasked_keeps_to_one_kind_and_touches_as_the_examples_do():
+    rec, cuts = stirred(count=10)
+    marked = [Interval(int(cuts[k]), int(cuts[k + 1]), "stir") for k in (2, 3)]
+    tier = IntervalTier("phases", items=(*marked, Interval(int(cuts[4]) - 9, int(cuts[4]), "note")))
+    (found,) = Question(kind=("stir", ""), one_kind=True)(rec, tier, (), no_progress)
+    assert [item.label for item in found.items] == ["stir"] * 10
+    assert [item.stop for item in found.items[:-1]] == [item.start for item in found.items[1:]]
 
 
 def test_leaving_out_toggles_instances_and_intervals(editor):

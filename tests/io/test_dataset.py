@@ -6,7 +6,7 @@ import pytest
 
 import mocaviewer as mv
 from mocaviewer.errors import FileError
-from mocaviewer.io.dataset import action_of, find_recordings
+from mocaviewer.io.dataset import action_of, actions_of, find_recordings
 from mocaviewer.io.summary import summarise
 from mocaviewer.model import TimeMap
 from tests.recordings import write_moca
@@ -128,3 +128,8 @@ def test_the_published_sync_of_dish_test(real_data):
 )
 def test_the_action_in_a_name(name, action):
     assert action_of(Path(name)) == action
+
+
+def test_a_remark_after_the_number_makes_no_other_action_of_a_take():
+    wanted = {"walk_01": "walk", "walk_02_retake": "walk", "S1_run": "s1_run", "S1_jump": "s1_jump"}
+    assert list(actions_of(Path(f"{name}.c3d") for name in wanted).values()) == list(wanted.values())

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mocaviewer.editing.editor import TierKey
-from mocaviewer.editing.proposing import Kind
 from mocaviewer.editing.tier_edits import Item, LabelledItem, extent, matches, start_of
 from mocaviewer.model import FILE_EVENTS, CutTier, EventTier, Interval, Ints
 from mocaviewer.model.annotation import Tier
 from mocaviewer.model.tiers import as_intervals, stack_rows
+from mocaviewer.proposals.cycles import Kind
 
 Colouring = Callable[[str, str], int]
 """The colour of a label and a subject as 0xRRGGBB, or `NO_COLOUR`."""

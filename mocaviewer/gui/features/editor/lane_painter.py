@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QPainter, QPen
 
-from mocaviewer.editing.proposing import Kind
 from mocaviewer.editing.tier_edits import LabelledItem, extent
 from mocaviewer.gui.core.drawing.painter import draw_boxes, draw_uprights
 from mocaviewer.gui.core.theme import faded, mixed, theme
@@ -14,6 +13,7 @@ from mocaviewer.gui.core.time_view import LEFT, RIGHT, TimeView
 from mocaviewer.gui.core.widgets import scaled_font
 from mocaviewer.gui.features.editor.lane import NO_COLOUR, Lane
 from mocaviewer.model import CutTier, Floats, Interval, Ints
+from mocaviewer.proposals.cycles import Kind
 
 PADDING = 2
 FADING = 0.65

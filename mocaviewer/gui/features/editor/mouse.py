@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from mocaviewer.editing import placing, reviewing, selecting
 from mocaviewer.editing.editor import INDEX, Editor, Outcome, TierKey
-from mocaviewer.editing.proposing import Kind
 from mocaviewer.editing.tier_edits import Item, extent, start_of
 from mocaviewer.gui.core.plots import Snap
 from mocaviewer.gui.core.switches import Switch
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.model import CutTier, EventTier, Interval, IntervalTier
+from mocaviewer.proposals.cycles import Kind
 
 CLICK_ADDS = Switch("click_adds", default=True)
 
