@@ -23,7 +23,11 @@ def test_the_other_takes_are_reviewed_from_the_least_certain(new_window, tmp_pat
     assert app.cuts == []
     assert np.abs(wanted["c"][5:7] - app.sample).min() <= 2
     app.press("A", "Ctrl+U")
+    assert app.workspace.part(FolderReview).list.item(0).text() == "c: done"
     app.until(lambda: app.session.document.path.stem == "b" and app.proposed)
+    app.press("Return", "Ctrl+U")
+    assert app.workspace.part(FolderReview).list.item(1).text() == "b: 9 proposals left"
+    assert "Not done: b." in app.window.statusBar().currentMessage()
     app.press("A")
     assert np.abs(np.array(app.cuts) - wanted["b"]).max() <= 2
 
@@ -51,3 +55,6 @@ def test_the_list_says_how_many_takes_of_other_actions_it_leaves_out(new_window,
     assert [take.path.stem for take in review.takes] == ["beat_test"]
     assert review.left_out.isVisibleTo(review)
     assert review.left_out.text() == "Left out: 1 recording of other actions."
+    review.include_all.click()
+    app.until(lambda: len(review.takes) == 2)
+    assert not review.include_all.isVisibleTo(review)

@@ -7,7 +7,7 @@ from mocaviewer.gui.core.command import Command
 
 MOUSE = {
     "Click a curve": "Add a cut at the nearest extremum; with Alt or Ctrl, exactly there",
-    "Click a proposal": "On the curves, accept it; in the band below, only select it",
+    "Click a proposal": "On the curves, accept it; in the band or on its label, only select it",
     "Drag a cut or a proposal": "Move it, with the video following; Alt or Ctrl stops the snapping",
     "Drag elsewhere, or click the time axis": "Move the playhead",
     "Ctrl+click a cut; Shift+drag": "Select several cuts; select a range",

@@ -1,6 +1,8 @@
 """Have a folder's other recordings proposed, and review them from the least certain."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -12,10 +14,10 @@ from mocaviewer.editing.proposing import Question, activate_tier_for
 from mocaviewer.editing.tier_edits import items_of
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core.opening import show_recording
-from mocaviewer.gui.core.widgets import column, label
+from mocaviewer.gui.core.widgets import button, column, label
 from mocaviewer.gui.core.workspace import Workspace
 from mocaviewer.gui.features.review.panel import ProposePanel
-from mocaviewer.io.dataset import action_of
+from mocaviewer.io.dataset import actions_of
 from mocaviewer.model import CutTier
 from mocaviewer.model.annotation import Tier
 from mocaviewer.proposals import PROPOSERS
@@ -47,6 +49,9 @@ class FolderReview(QWidget):
         self._question = Question()
         self._tier: Tier = CutTier()
         self.takes: list[Take] = []
+        self._open_counts: dict[Path, int] = {}
+        """How many proposals are left in each take that has been looked at."""
+        self._start_with_all: Callable[[], None] = lambda: None
         self.list = QListWidget()
         self.list.setWordWrap(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -54,9 +59,12 @@ class FolderReview(QWidget):
         keys = label(quiet=True, wrap=True)
         keys.setText("U: the next doubt. A: accept all. Ctrl+U: the next recording.")
         self.left_out = label(quiet=True, wrap=True)
-        self.setLayout(column(self.list, self.left_out, keys, margin=4, spacing=4))
+        self.include_all = button("Include the Other Actions", lambda: self._start_with_all())
+        self.include_all.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column(self.list, self.left_out, self.include_all, keys, margin=4, spacing=4))
         self.list.clicked.connect(lambda index: self._open(index.row()))
         workspace.session.dataset_changed.connect(self._forget_other_folder)
+        workspace.reviewer.changed.connect(self._follow_review)
 
     def start(self) -> None:
         workspace = self._workspace
@@ -73,22 +81,38 @@ class FolderReview(QWidget):
             if len(items_of(tier)) < 2:
                 raise InputError("Annotate this recording first, and the others are proposed like it.")
             question = replace(question, like=(here, reader))
-        of_other_actions = 0
-        if question.like:
-            action = action_of(question.like[0])
-            others = [path for path in paths if path != question.like[0]]
-            paths = [path for path in others if action_of(path) == action] or others
-            of_other_actions = len(others) - len(paths)
+        if question.like is None:
+            self._survey(question, tier, paths)
+            return
+        example = question.like[0]
+        others = [path for path in paths if path != example]
+        actions = actions_of([example, *others])
+        alike = [path for path in others if actions[path] == actions[example]]
+        # Names are only a guess at the action, so the person can overrule them.
+        self._start_with_all = partial(self._survey, question, tier, others)
+        if alike:
+            self._survey(question, tier, alike, of_other_actions=len(others) - len(alike))
+        else:
+            self._survey(question, tier, others, f"No take is named like {example.stem}, so all are listed.")
+
+    def _survey(
+        self, question: Question, tier: Tier, paths: list[Path], remark: str = "", of_other_actions: int = 0
+    ) -> None:
+        workspace = self._workspace
+        reader = workspace.session.reader()
 
         def show(survey: Survey) -> None:
             self._question = question
             self._tier = tier
+            self._open_counts = {}
             self._list(survey.takes)
             left_out = _left_out_in_words(of_other_actions, survey.refused)
-            self.left_out.setText(left_out)
-            self.left_out.setVisible(bool(left_out))
-            if survey.takes:
+            self.left_out.setText(f"{remark} {left_out}".strip())
+            self.left_out.setVisible(bool(self.left_out.text()))
+            self.include_all.setVisible(of_other_actions > 0)
+            if survey.takes or of_other_actions:
                 workspace.panels.show("Folder", lambda: self, beside="Instances")
+            if survey.takes:
                 self._open(0)
             else:
                 workspace.say(f"No other recording is left to propose for. {left_out}".strip())
@@ -105,15 +129,38 @@ class FolderReview(QWidget):
         following = self.list.currentRow() + 1
         if following < len(self.takes):
             self._open(following)
-        else:
-            self._workspace.say(
-                f"That was the last of {counted(len(self.takes), 'recording')}. Save All keeps them."
-            )
+            return
+        message = f"That was the last of {counted(len(self.takes), 'recording')}."
+        unfinished = [take for take in self.takes if self._open_counts.get(take.path) != 0]
+        if unfinished:
+            message += f" Not done: {unfinished[0].path.stem}"
+            if len(unfinished) > 1:
+                message += f" and {len(unfinished) - 1} more"
+            message += "."
+        self._workspace.say(f"{message} Save All keeps what you accepted.")
 
     def _list(self, takes: list[Take]) -> None:
         self.takes = takes
         self.list.clear()
-        self.list.addItems([f"{take.path.stem}: {take.summary}" for take in takes])
+        self.list.addItems([self._line(take) for take in takes])
+
+    def _line(self, take: Take) -> str:
+        count = self._open_counts.get(take.path)
+        if count is None:
+            return f"{take.path.stem}: {take.summary}"
+        if count == 0:
+            return f"{take.path.stem}: done"
+        return f"{take.path.stem}: {counted(count, 'proposal')} left"
+
+    def _follow_review(self) -> None:
+        workspace = self._workspace
+        review = workspace.reviewer.review
+        if review is None or review.proposal is None:
+            return
+        for row, take in enumerate(self.takes):
+            if take.path == workspace.session.document.path:
+                self._open_counts[take.path] = len(workspace.reviewer.open)
+                self.list.item(row).setText(self._line(take))
 
     def _forget_other_folder(self) -> None:
         listed = {entry.path for entry in self._workspace.session.entries}
