@@ -10,8 +10,6 @@ from mocaviewer.proposals.proposal import rejection_radius
 
 # A proposed boundary goes to a cut that lies within this share of an instance's length of it.
 _CLINGING = 0.25
-# Two instances are the same one if they share this much of the time that either covers.
-_SAME_INSTANCE = 0.5
 
 
 def fitted(items: Sequence[LabelledItem], cuts: Sequence[int], moved: Mapping[int, int]) -> list[Interval]:
@@ -28,12 +26,11 @@ def fitted(items: Sequence[LabelledItem], cuts: Sequence[int], moved: Mapping[in
     return instances
 
 
-def is_among(instance: Interval, others: Iterable[Item]) -> bool:
-    """Whether one of the others lies about where the instance does, with whatever label."""
+def lies_within(instance: Interval, others: Iterable[Item]) -> bool:
+    """Whether more than half of the instance lies in one of the others."""
     for start, stop in map(extent, others):
         shared = min(stop, instance.stop) - max(start, instance.start)
-        covered = max(stop, instance.stop) - min(start, instance.start)
-        if shared > _SAME_INSTANCE * covered:
+        if shared > (instance.stop - instance.start) / 2:
             return True
     return False
 

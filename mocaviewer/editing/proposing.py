@@ -51,7 +51,8 @@ class Question:
         self, rec: Recording, tier: Tier, rejected: Sequence[Item], progress: Progress
     ) -> list[Proposal]:
         if PROPOSERS[self.method].labels_instances:
-            refused = [item for item in rejected if not isinstance(item, int)]
+            # Refusing only the label would force another on that stretch, and move its neighbours.
+            refused = [replace(item, label="") for item in rejected if not isinstance(item, int)]
             return propose(
                 rec,
                 self.method,
@@ -149,6 +150,12 @@ def has_first_examples(editor: Editor) -> bool:
     if len(examples) < min(_EXAMPLES_THAT_START):
         editor.unwanted = None
     return len(examples) in _EXAMPLES_THAT_START and editor.unwanted != editor.active
+
+
+def awaits_third_example(editor: Editor) -> bool:
+    """Whether the proposals come from two examples, so that a click near one was not aimed at it."""
+    review = editor.review
+    return review is not None and review.from_examples and len(items_of(editor.tier)) == 2
 
 
 def _of_kind(items: Sequence[Item], kind: Kind) -> list[LabelledItem]:

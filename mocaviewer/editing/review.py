@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mocaviewer.editing.proposed_instances import fitted, is_among, labels_under
+from mocaviewer.editing.proposed_instances import fitted, labels_under, lies_within
 from mocaviewer.editing.tier_edits import (
     Item,
     LabelledItem,
@@ -167,7 +167,7 @@ class Review:
         return [each for each in suggestions if extent(each.item) not in answered]
 
     def _open_instances(self, proposal: Proposal, tier: CutTier, refused: Sequence[Item]) -> list[Suggestion]:
-        """A rejection says that there is no such instance, so it does not come back under another label."""
+        """A rejection says that there is no such instance, so nothing else is proposed in its place."""
         assert isinstance(self.first_state, CutTier)
         instances = fitted(proposal.items, tier.cuts, self.moved_from)
         labels_now = labels_under(tier, instances)
@@ -177,7 +177,7 @@ class Review:
         for k, item in enumerate(instances):
             is_there = labels_now[k] == item.label and cuts.issuperset(extent(item))
             labelled_since = labels_now[k] not in ("", labels_before[k])
-            is_gone = item.start == item.stop or is_among(item, refused)
+            is_gone = item.start == item.stop or lies_within(item, refused)
             if not (is_there or labelled_since or is_gone):
                 suggestions.append(Suggestion(item, float(proposal.confidence[k])))
         return suggestions

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -58,9 +59,9 @@ def propose_cycles(
 
     if isinstance(hints.tier, IntervalTier) and not theirs:
         starts_found = {kind: each.cuts for kind in kinds for each in follow(kind, 0)}
-        closing = _closing_the_cycle(own, starts_found, successors)
-        if closing:
-            successors |= closing
+        widened = _successors_found(own, starts_found) | successors
+        if widened != successors:
+            successors = widened
             follow.cache_clear()
 
     items: list[Item] = []
@@ -74,13 +75,13 @@ def propose_cycles(
                 confidences += starts.confidence.tolist()
                 continue
             stops = follow(kind, 1)
-            if kind in successors and stops:
-                # The last boundary closes the last cycle, and opens no other.
-                starts = starts.keeping(starts.cuts < stops[0].cuts[-1])
             length = _usual_length(own.get(kind) or theirs[kind])
             if hints.like is not None and kind not in own:
                 length *= rec.rate / hints.like.rate
-            for start, stop, confidence in _paired(starts, stops, max(1, round(length))):
+            pair = _paired
+            if kind in successors and stops:
+                pair = _up_to_the_next
+            for start, stop, confidence in pair(starts, stops, max(1, round(length))):
                 if stop < rec.sample_count:
                     items.append(Interval(start, stop, *kind))
                     confidences.append(confidence)
@@ -106,18 +107,17 @@ def _successors(kinds: Kinds) -> dict[Kind, Kind]:
     return successors
 
 
-def _closing_the_cycle(
-    own: Kinds, starts: dict[Kind, Ints], successors: dict[Kind, Kind]
-) -> dict[Kind, Kind]:
+def _successors_found(own: Kinds, starts: dict[Kind, Ints]) -> dict[Kind, Kind]:
     """One marked cycle cannot show what follows its last kind, but the `starts` that were found can."""
-    last = max(starts, key=lambda kind: _ends(own[kind], 1)[-1], default=None)
-    if last is None or last in successors or len(own[last]) > 1:
-        return {}
-    reach = tuning.SAME_CUT * _usual_length(own[last])
-    for kind, found in starts.items():
-        if distance_to_nearest(_ends(own[last], 1), found)[0] <= reach:
-            return {last: kind}
-    return {}
+    successors = {}
+    for kind, other in product(starts, repeat=2):
+        stops = _ends(own[kind], 1)
+        reach = tuning.SAME_CUT * _usual_length(own[kind])
+        # Where the person marked both, the gap between them is meant.
+        unmarked = np.setdiff1d(starts[other], _ends(own[other], 0))
+        if np.mean(distance_to_nearest(stops, unmarked) <= reach) >= 0.5:
+            successors[kind] = other
+    return successors
 
 
 def _implied_starts(kind: Kind, own: Kinds, successors: dict[Kind, Kind]) -> Ints:
@@ -146,6 +146,24 @@ def _paired(starts: Proposal, stops: list[Proposal], length: int) -> Iterable[tu
             if length / 2 <= stop - start <= 2 * length:
                 found = (start, stop, min(confidence, float(proposal.confidence[nearest])))
         yield found
+
+
+def _up_to_the_next(starts: Proposal, stops: list[Proposal], length: int) -> Iterable[tuple[int, int, float]]:
+    """Each start with the boundary after it, however soon. The last boundary opens no further cycle."""
+    (boundaries,) = stops
+    next_starts = np.append(starts.cuts[1:], np.inf)
+    for start, confidence, next_start in zip(
+        starts.cuts.tolist(), starts.confidence, next_starts, strict=True
+    ):
+        following = np.searchsorted(boundaries.cuts, start, side="right")
+        if following == len(boundaries.cuts):
+            return
+        stop = int(boundaries.cuts[following])
+        if stop <= min(next_start, start + 2 * length):
+            yield start, stop, min(confidence, boundaries.confidence[following])
+        else:
+            # A break follows, or a boundary was missed.
+            yield start, int(min(next_start, start + length)), confidence / 2
 
 
 def _in_the_cycle(kinds: Kinds) -> list[Kind]:

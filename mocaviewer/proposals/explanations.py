@@ -45,6 +45,9 @@ def explanations_of(template: Template) -> list[Explanation]:
         extrema = extrema_of(motion, period)
         widest_fall = max(extremum.usual_fall for extremum in extrema)
         for extremum in extrema:
+            if len(examples) == 1 and extremum.usual_fall <= tuning.RIPPLE * widest_fall:
+                # One cut lies on a peak of some quiet coordinate by chance.
+                continue
             support = prior + _support(extremum, examples, widest_fall)
             if is_unsteady and not np.isin(examples, extremum.peaks).all():
                 # Noise moves one coordinate's peaks much further than it does the whole pattern.

@@ -39,6 +39,7 @@ class Hints:
         The dataset's other recordings, for a proposer that learns from them.
     rejected_items
         The intervals and events that the person refused with these labels. Another label may be right there.
+        A scene's instance without a label is one that the person wants left empty.
     source
         Whether a proposer that learns from other recordings goes by markers or by video.
     """

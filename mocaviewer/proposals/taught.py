@@ -87,6 +87,14 @@ def follow(
         return []
     grid = Grid(len(shown), period)
     likeness = template.likeness(motions, grid, feedback.rejected)
+
+    def confidence_in(chain: Candidates) -> Floats:
+        """Another action has clear peaks too, so in another take they count only if they look alike."""
+        if motions is template.motions or not len(chain.samples):
+            return _confidence(chain, period)
+        usual = np.median(np.interp(chain.samples, grid.samples, likeness))
+        return _confidence(chain, period) * float(np.clip(usual / tuning.SAME_ACTION, tuning.OTHER_WANTED, 1))
+
     proposals = []
     for explanation in explanations_of(template)[: tuning.MOST_WAYS_TAUGHT]:
         motion = motions[explanation.source]
@@ -94,7 +102,7 @@ def follow(
         if extremum is None:
             chain = best_chain(Candidates(*tops_of(likeness, grid)), period, feedback, by_pattern=True)
             chain = with_tidy_ends(chain, motion, period, feedback)
-            confidence = _confidence(chain, period)
+            confidence = confidence_in(chain)
             title = f"{motion.name} {words}"
             proposals.append(proposal_from(motion, chain.samples, confidence, title, "pattern", None))
             continue
@@ -110,7 +118,7 @@ def follow(
         alike = np.interp(extremum.peaks, grid.samples, likeness)
         chain = best_chain(_likely_peaks(extremum, enough, alike), period, feedback)
         chain = with_tidy_ends(chain, motion, period, feedback)
-        proposals.append(extremum.proposal(chain.samples, _confidence(chain, period)))
+        proposals.append(extremum.proposal(chain.samples, confidence_in(chain)))
     return proposals
 
 

@@ -168,6 +168,8 @@ SURE_BY_GAIN = 5.0
 SURE_BY_LENGTH = 2.0
 SURE_OFFSET = 1.0
 """The log odds that a cut is right: the first for its gain, less the second for an odd length, less this."""
+SAME_ACTION = 0.8
+"""Another take of the same action is this like the examples. Below it, cuts are less sure in proportion."""
 
 # With no examples
 SHAPE_SMOOTHING = 1 / 16

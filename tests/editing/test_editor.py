@@ -250,7 +250,7 @@ def test_a_rejected_instance_does_not_return_under_another_label(editor):
     editor.change("Clear", CutTier())
     offer(editor, LABELS, learns=True)
     placing.remove(editor)
-    answer_again(editor, [Interval(12, 100, "new"), *LABELS[1:]])
+    answer_again(editor, [Interval(12, 40, "new"), Interval(40, 100, "b"), *LABELS[1:]])
     assert proposed(editor) == LABELS[1:]
     longer = Interval(10, 200, "b")
     answer_again(editor, [longer, LABELS[2]])

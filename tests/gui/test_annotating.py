@@ -210,6 +210,22 @@ def test_clicks_on_the_default_plots_leave_the_choice_to_the_examples(new_window
     assert app.workspace.reviewer.proposal.marker == "HEEL"
 
 
+def test_choosing_a_marker_proposes_from_it(app):
+    app.press("Ctrl+A", "Del", "P")
+    app.session.choose_marker("WRIST")
+    app.settle()
+    assert app.workspace.reviewer.proposal.marker == "WRIST"
+
+
+def test_a_third_click_beside_a_proposal_is_an_example_of_its_own(app):
+    truth = app.cuts
+    app.press("Ctrl+A", "Del")
+    app.click(truth[1])
+    app.click(truth[2])
+    app.click(app.proposed[3] + 2)
+    assert (len(app.cuts), app.session.tier.accepted) == (3, frozenset())
+
+
 def test_a_chosen_signal_is_still_chosen_after_a_look_at_another_recording(app):
     app.session.choose_marker("WRIST")
     app.press("PgDown")

@@ -28,6 +28,9 @@ def test_the_other_takes_are_reviewed_from_the_least_certain(new_window, tmp_pat
     app.press("Return", "Ctrl+U")
     assert app.workspace.part(FolderReview).list.item(1).text() == "b: 9 proposals left"
     assert "Not done: b." in app.window.statusBar().currentMessage()
+    app.show("a")
+    app.show("b")
+    app.until(lambda: len(app.proposed) == 9)
     app.press("A")
     assert np.abs(np.array(app.cuts) - wanted["b"]).max() <= 2
 

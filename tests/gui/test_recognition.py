@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 import mocaviewer as mv
 from mocaviewer.analysis.recognition import scenes
 from mocaviewer.colours import LIGHT
-from mocaviewer.editing import labelling
+from mocaviewer.editing import labelling, placing
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.features.plots.panel import PlotPanel
 from mocaviewer.gui.features.review.panel import ProposePanel
@@ -171,6 +171,35 @@ def test_a_click_on_a_proposed_label_or_its_band_selects_the_instance(app, below
     QTest.mouseClick(timeline, LEFT, pos=point)
     app.settle()
     assert (app.cuts, app.workspace.editor.selected_proposals) == ([], [longest])
+
+
+def test_rejecting_an_instance_changes_no_other(app):
+    app.show("Scene1")
+    app.press("Ctrl+A", "Del")
+    app.press("Shift+P")
+    reviewer = app.workspace.reviewer
+    before = [each.item for each in reviewer.open]
+    pause = next(item for item in before if item.label == "pause")
+    reviewer.go_to(pause.start)
+    app.press("Del")
+    assert [each.item for each in reviewer.open] == [item for item in before if item != pause]
+
+
+def test_boundaries_that_are_dragged_amid_a_run_show_where_to_cut_the_rest(app):
+    app.show("Scene1")
+    app.press("Ctrl+A", "Del")
+    app.press("Shift+P")
+    reviewer = app.workspace.reviewer
+    stirs = [each.item for each in reviewer.open if each.label == "mixing"]
+    later = (stirs[2].stop - stirs[2].start) // 3
+    for stir in stirs[1:3]:
+        reviewer.go_to(min(reviewer.stops(), key=lambda start: abs(start - stir.start - later // 2)))
+        editor = app.workspace.editor
+        app.workspace.perform(placing.move_edge(editor, stir.start + later, 0))
+        app.settle()
+    starts = [each.sample for each in reviewer.open]
+    for stir in stirs[3:-1]:
+        assert min(abs(start - stir.start - later) for start in starts) <= 4
 
 
 def test_review_keys_change_nothing_while_labels_are_being_learnt(app, monkeypatch):

@@ -49,6 +49,15 @@ def test_intervals_that_touch_do_so_in_every_cycle_also_after_one_edge_is_correc
     assert matches([item.start for item in proposal.items if item.label == "up"], ups, 4)
 
 
+def test_a_phase_that_is_much_shorter_than_marked_still_ends_where_the_next_begins():
+    path, cuts = repeated(stirring, [100, 100, 100, 100, 100, 100, 100, 100])
+    ups, downs = at_phase(cuts, 0.25), at_phase(cuts, 0.7)
+    marked = [Interval(ups[1], downs[1], "up"), Interval(downs[1], ups[2], "down")]
+    marked += [Interval(ups[2], downs[2], "up"), Interval(ups[4], ups[5] - 15, "up")]
+    (proposal,) = mv.propose(arm(path), tier=IntervalTier("phases", items=tuple(marked)))
+    assert [item.stop for item in proposal.items[:-1]] == [item.start for item in proposal.items[1:]]
+
+
 def test_an_odd_instance_stands_out_until_it_is_left_out():
     path, cuts = repeated(stirring, uneven(12, 60))
     path[cuts[5] : cuts[6], 0] *= -1

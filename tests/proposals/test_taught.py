@@ -154,6 +154,23 @@ def test_a_take_that_faces_about_the_same_way_keeps_the_axis():
     assert propose_cuts(rec, like=other.with_cuts(other_cuts))[0].convention.endswith(" z minima")
 
 
+def test_a_take_of_another_action_is_not_sure_however_clear_its_peaks():
+    example, cuts = stirred(length=100)
+    example = example.with_cuts(cuts[1:-1])
+    same, _ = stirred(length=100, seed=1)
+    path, _ = repeated(reaching, uneven(12, 100))
+    assert np.median(propose_cuts(same, like=example)[0].confidence) > 0.9
+    assert propose_cuts(arm(path), like=example)[0].confidence.max() < 0.6
+
+
+def test_one_example_on_a_ripple_of_a_quiet_coordinate_follows_the_movement():
+    path, cuts = repeated(stirring, uneven(20, 100))
+    wanted = at_phase(cuts, 0.38)
+    path[:, 0] = 5 * np.cos(2 * np.pi * (np.arange(len(path)) - wanted[3]) / 107)
+    best = propose_cuts(arm(path, noise=0), examples=wanted[3:4])[0]
+    assert matches(best.cuts, wanted, tolerance=4)
+
+
 def test_own_examples_overrule_the_other_take():
     rec, cuts = stirred()
     tops = at_phase(cuts, 0.5)

@@ -45,7 +45,8 @@ class RepetitionCutter:
         """The run's cuts, with its ends.
 
         They follow the person's `labelled` instances of this action, in the run or else elsewhere in the
-        scene, and else its take. Cuts that were `placed` in the run stay.
+        scene, and else its take. Cuts that were `placed` in the run stay, and those that the person put
+        there by hand overrule those that they only accepted.
         """
         start, stop = run.cuts[0], run.cuts[-1]
         label = run.label.casefold()
@@ -67,6 +68,11 @@ class RepetitionCutter:
         # What lies between two runs is no repetition, so only one run elsewhere is followed.
         followed = inside or max(runs_of(own), key=len, default=[])
         examples = tuple(sorted({cut for each in followed for cut in (each.start, each.stop)}))
+        # Near the run's ends, a cut says where the action starts or stops, and not how it repeats.
+        amid = [cut for cut in placed if start + usual / 2 < cut < stop - usual / 2]
+        by_hand = tuple(cut for cut in amid if cut not in rec.index.accepted)
+        if not set(by_hand) <= set(examples) and len(by_hand) >= min(2, len(inside) + 1):
+            examples = by_hand
         question = label, start, stop, examples
         if question not in self._answers:
             self._answers[question] = _proposed(rec, start, stop, examples, take)

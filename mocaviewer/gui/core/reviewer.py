@@ -63,6 +63,7 @@ class Reviewer(QObject):
         self._update.timeout.connect(self._ask)
         session.opened.connect(self._follow)
         session.announced.connect(self._follow)
+        session.marker_chosen.connect(self._follow_marker)
         measuring.advanced.connect(self._follow_measuring)
 
     @property
@@ -188,6 +189,11 @@ class Reviewer(QObject):
         if ways_changed:
             self.offers_changed.emit()
 
+    def _follow_marker(self) -> None:
+        review = self.review
+        if review and review.learns and self.open and not review.labels_instances:
+            self._ask(new_data=True)
+
     def _follow_measuring(self) -> None:
         if self._jobs.is_running(_JOB):
             return
@@ -212,7 +218,9 @@ class Reviewer(QObject):
     def _state(self, editor: Editor) -> tuple[Tier, list[Item]]:
         return editor.tiers[editor.reviewed or editor.active], reviewing.rejected(editor)
 
-    def _ask(self, *, take_over: bool = False, least_certain_first: bool = False) -> None:
+    def _ask(
+        self, *, take_over: bool = False, least_certain_first: bool = False, new_data: bool = False
+    ) -> None:
         self._update.stop()
         self._put_off = None
         source, review = self._source, self.review
@@ -236,7 +244,8 @@ class Reviewer(QObject):
             self._follow_measuring()
 
         def show(proposals: list[Proposal]) -> None:
-            outcome = reviewing.take(editor, proposals, tier, new_data=self._answered_from is not None)
+            is_new = new_data or self._answered_from is not None
+            outcome = reviewing.take(editor, proposals, tier, new_data=is_new)
             self._answered_from = None
             if so_far.had_gaps:
                 self._answered_from = so_far.motions

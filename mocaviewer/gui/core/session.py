@@ -64,6 +64,8 @@ class Session(QObject):
     """Follows both `opened` and `edited`."""
     markers_changed = Signal()
     """`markers` or `marker` is another, also on opening."""
+    marker_chosen = Signal()
+    """The person has picked a marker to plot and propose from."""
     selection_changed = Signal()
     """The selection, the range or the active tier is another."""
     announced = Signal()
@@ -257,6 +259,7 @@ class Session(QObject):
     def choose_marker(self, name: str) -> None:
         self.chosen_marker = self.chosen_signal = name
         self.show_marker(name)
+        self.marker_chosen.emit()
 
     def show_marker(self, name: str) -> None:
         if name != self.marker:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from mocaviewer.editing import placing, reviewing, selecting
 from mocaviewer.editing.editor import INDEX, Editor, Outcome, TierKey
+from mocaviewer.editing.proposing import awaits_third_example
 from mocaviewer.editing.tier_edits import Item, extent, start_of
 from mocaviewer.gui.core.plots import Snap
 from mocaviewer.gui.core.switches import Switch
@@ -250,6 +251,8 @@ class Mouse:
         def click(released: QMouseEvent) -> None:
             if released.modifiers() & Modifier.ControlModifier:
                 editor.select(selected_before ^ {item})
+            elif self._clicks_add(hit) and editor.selected_proposals and awaits_third_example(editor):
+                self._add(released)
             else:
                 selecting.pick(editor, item)
                 # A click on the curves means "here", also where a proposal got there first.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from mocaviewer.editing.editor import TierKey
@@ -65,6 +65,8 @@ class FolderReview(QWidget):
         self.list.clicked.connect(lambda index: self._open(index.row()))
         workspace.session.dataset_changed.connect(self._forget_other_folder)
         workspace.reviewer.changed.connect(self._follow_review)
+        # Whatever opened the recording may start a review of its own first.
+        workspace.session.opened.connect(lambda: QTimer.singleShot(0, self, self._resume))
 
     def start(self) -> None:
         workspace = self._workspace
@@ -161,6 +163,16 @@ class FolderReview(QWidget):
             if take.path == workspace.session.document.path:
                 self._open_counts[take.path] = len(workspace.reviewer.open)
                 self.list.item(row).setText(self._line(take))
+
+    def _resume(self) -> None:
+        """Bring back the proposals of a take that was left half done."""
+        document = self._workspace.session.current
+        if document is None or self._workspace.reviewer.review is not None:
+            return
+        for row, take in enumerate(self.takes):
+            if take.path == document.path and self._open_counts.get(take.path):
+                self.list.setCurrentRow(row)
+                self._review()
 
     def _forget_other_folder(self) -> None:
         listed = {entry.path for entry in self._workspace.session.entries}
