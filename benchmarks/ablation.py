@@ -61,6 +61,7 @@ _FROM_EXAMPLES = {
     "LONG_REST": _NEVER,
     "STRAY": 1 / _NEVER,
     "PATTERN_PRIOR": 0,
+    "SAME_ACTION": 1 / _NEVER,
     "UNSTEADY": _NEVER,
     "SNAPPED_SHARE": 1,
 }
@@ -75,7 +76,6 @@ _OTHERS = {
     "LIVELIER": _NEVER,
     "SIZE_POWER": 0,
     "SAME_HEADING_DEGREES": 0,
-    "LEAST_REGULARITY": 1 / _NEVER,
     "NEARLY_BEST": 1,
     "QUIET": _NEVER,
     "EXTENT_POWER": 0,

@@ -51,20 +51,31 @@ def working_marker(rec: Recording, rows: slice = slice(None)) -> str:
 
 def _liveliness(positions: Floats, rate: float) -> Floats:
     """How much each marker's velocity changes, which being carried along does not raise."""
-    step = min(max(1, round(tuning.LIVELY_SECONDS * rate)), (len(positions) - 1) // 2)
-    at = spread_out(len(positions) - 2 * step, _GLIMPSES)
+    room = (len(positions) - 1) // 2
+    step = min(max(1, round(tuning.LIVELY_SECONDS * rate)), room)
+    movement, noise = _changes(positions, step)
+    # A slow movement rises above the noise only over a longer time.
+    while 0 < 2 * step <= min(room, rate) and not (movement > (tuning.ABOVE_NOISE - 1) * noise).any():
+        step *= 2
+        movement, noise = _changes(positions, step)
+    seen = np.isfinite(positions[spread_out(len(positions), _GLIMPSES), :, 0]).mean(axis=0)
+    result: Floats = (movement + TINY) * seen
+    return result
+
+
+def _changes(positions: Floats, step: int) -> tuple[Floats, Floats]:
+    """For each marker, how much movement and how much noise change its velocity in `step` samples."""
+    at = step + spread_out(len(positions) - 2 * step, _GLIMPSES)
 
     def change(apart: int) -> Floats:
-        bend = positions[at + step - apart] - 2 * positions[at + step] + positions[at + step + apart]
+        bend = positions[at - apart] - 2 * positions[at] + positions[at + apart]
         size = np.nan_to_num(np.linalg.norm(bend, axis=2), posinf=0)
         without_jumps = np.sort(size, axis=0)[: len(at) - int(tuning.JUMPS * len(at))]
         result: Floats = without_jumps.mean(axis=0)
         return result
 
-    movement = change(step)
-    if step > 1:
-        # Noise is as large between neighbouring samples as between distant ones, and movement is not.
-        movement = (movement - change(1)).clip(0)
-    seen = np.isfinite(positions[at, :, 0]).mean(axis=0)
-    result: Floats = (movement + TINY) * seen
-    return result
+    if step <= 1:
+        return change(step), np.zeros(positions.shape[1])
+    # Noise is as large between neighbouring samples as between distant ones, and movement is not.
+    noise = change(1)
+    return (change(step) - noise).clip(0), noise

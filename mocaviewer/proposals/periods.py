@@ -99,7 +99,7 @@ def _first_repeat(path: Floats) -> _Repeat | None:
 
     tops = local_maxima(likeness)
     best = likeness[tops].max(initial=0)
-    if best < tuning.LEAST_REGULARITY:
+    if best <= 0:
         return None
     top = tops[likeness[tops] >= tuning.NEARLY_BEST * best][:1]
     lag = float((top + peak_shifts(likeness, top))[0])

@@ -40,8 +40,6 @@ SAME_HEADING_DEGREES = 25.0
 # Periods
 SHORTEST_SECONDS = 0.12
 """No repetition is quicker."""
-LEAST_REGULARITY = 0.1
-"""A lower autocorrelation is no rhythm."""
 NEARLY_BEST = 0.8
 """The first lag with this share of the best autocorrelation is the period; later ones are its multiples."""
 QUIET = 0.3

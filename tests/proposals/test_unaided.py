@@ -159,3 +159,21 @@ def test_still_or_tiny_recordings_give_nothing(samples, noise):
 def test_unusable_hints_are_named(hints):
     with pytest.raises(InputError):
         propose_cuts(stirred()[0], **hints)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slow_movement_is_found_and_cut_exactly_under_noise(seed):
+    rec, cuts = stirred(length=300, noise=2, seed=seed)
+    best = propose_cuts(rec)[0]
+    assert best.marker == "PALM"
+    assert np.abs(np.subtract(*inner(best.cuts, cuts, margin=50))).mean() < 2.5
+
+
+def test_a_foot_is_watched_if_it_works_while_the_hand_rests():
+    path, cuts = repeated(stirring, uneven(12, 60))
+    resting = arm(np.zeros_like(path))
+    positions = np.concatenate([resting.positions, path[:, None] - [0, 0, 900]], axis=1)
+    rec = Recording(positions, (*resting.marker_names, "FOOT"), 100.0, found_skeleton=resting.found_skeleton)
+    best = propose_cuts(rec)[0]
+    assert best.marker == "FOOT"
+    assert matches(*inner(best.cuts, cuts))
