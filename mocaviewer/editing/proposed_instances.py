@@ -66,13 +66,17 @@ def _clinging(boundaries: list[int], cuts: Sequence[int]) -> dict[int, int]:
 
 def _swept(boundaries: list[int], cuts: Sequence[int], moved: Mapping[int, int]) -> dict[int, int]:
     """For each boundary on the way that a cut was moved, that cut."""
+    if len(boundaries) < 2:
+        return {}
+    usual_length = float(np.median(np.diff(boundaries)))
     placed = set(cuts)
     places = {}
     for cut in placed.intersection(moved):
-        first, last = sorted((cut, moved[cut]))
+        way = moved[cut] - cut
         # Asked again, the proposer may put the old boundary a little further off.
-        margin = rejection_radius(last - first)
+        margin = rejection_radius(min(abs(way), usual_length))
+        first, last = sorted((cut, moved[cut] + np.sign(way) * margin))
         for boundary in boundaries:
-            if first - margin <= boundary <= last + margin and boundary not in placed:
+            if first <= boundary <= last and boundary not in placed:
                 places[boundary] = cut
     return places

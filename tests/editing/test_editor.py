@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -216,6 +217,16 @@ def test_a_proposed_boundary_that_is_moved_does_not_come_back(editor, to):
     undoing.redo(editor)
     reviewing.accept_all(editor)
     assert editor.recording.instances == [(10, to, "a"), (to, 200, "b"), (200, 300, "c")]
+
+
+def test_a_long_drag_removes_only_the_proposed_instances_that_it_crosses_whole(editor):
+    editor.change("Clear", CutTier())
+    cuts = [10, 40, 60, 120, 180, 240, 300, 360]
+    instances = [Interval(*ends, label) for ends, label in zip(pairwise(cuts), "abcdefg", strict=True)]
+    offer(editor, instances, learns=True)
+    editor.select([instances[2]])
+    placing.shift_selection(editor, 210, gesture="drag")
+    assert proposed(editor) == [instances[0], Interval(40, 270, "b"), Interval(270, 300, "f"), instances[6]]
 
 
 def test_a_short_instance_before_a_long_one_keeps_its_label(editor):
