@@ -1,6 +1,6 @@
 """The colours of the window and of the charts. The hues are Okabe and Ito's colour-blind safe set."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 # Okabe and Ito's, then Tol's muted set.
@@ -8,6 +8,12 @@ SERIES = (
     *("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#c9b92a"),
     *("#882255", "#44aa99", "#6f5fc6", "#999933", "#cc6677"),
 )
+
+
+def next_colour(used: Collection[str]) -> str:
+    """The first of the series that is not in use. When all are, they come round again."""
+    unused = (colour for colour in SERIES if colour not in used)
+    return next(unused, SERIES[len(used) % len(SERIES)])
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -18,9 +20,10 @@ from mocaviewer.gui.features.editor.lane_painter import NAME_WIDTH, name_font
 from mocaviewer.gui.features.editor.lanes import Lanes
 from mocaviewer.gui.features.editor.strip import Strip
 from mocaviewer.gui.features.editor.table import ItemTable
+from mocaviewer.gui.features.team.own_labels import OwnLabels
 from mocaviewer.gui.features.team.vocabulary import VocabularyEditor
 from mocaviewer.io import project
-from mocaviewer.model import CutTier, Event, Interval, IntervalTier, Recording
+from mocaviewer.model import Annotation, CutTier, Event, Interval, IntervalTier, Recording
 from tests.gui.driver import LEFT, PLAIN
 from tests.takes import write_take
 from tests.teams import annotate, items, tier, tiers
@@ -260,6 +263,53 @@ def test_a_free_digit_asks_for_a_label_and_codes_it(new_window, take, fill):
     app.activate()
     at(app, 90, "1")
     assert (held(app), label_keys(app)) == ([(30, 90, "scrub", "cook")], {"scrub": "1"})
+
+
+def code(app, fill, key, label, start):
+    app.on_dialog(fill(label))
+    app.activate()
+    at(app, start, key)
+    app.activate()
+    at(app, start + 30, key)
+
+
+def test_saved_labels_keep_their_keys_and_colours_in_every_recording_of_the_folder(new_window, take, fill):
+    other = shutil.copy(take, take.with_name("other.mat"))
+    for path in (take, other):
+        mv.save(mv.load(path).with_cuts([]))
+    app = new_window(take)
+    code(app, fill, "1", "sit", 200)
+    code(app, fill, "2", "wlak", 100)
+    app.press("Ctrl+Z", "Ctrl+Z")
+    code(app, fill, "3", "walk", 20)
+    app.press("Ctrl+S")
+    colours = app.session.vocabulary
+
+    for path in (take, other):
+        again = new_window(path)
+        assert label_keys(again) == {"sit": "1", "walk": "3"}
+        assert again.session.vocabulary == {label: colours[label] for label in ("sit", "walk")}
+    code(again, fill, "2", "run", 20)
+    assert label_keys(again)["run"] == "2"
+    assert len(set(again.session.vocabulary.values())) == 3
+
+
+def test_own_labels_follow_a_renaming_and_go_with_their_last_use(tmp_path):
+    def save(name, *labels):
+        annotation = Annotation().with_tier(tier(*[(5, 9, label) for label in labels]))
+        own.note_saved(tmp_path / name, annotation, keys, dict.fromkeys(keys, "#000000"))
+        return {label: each.key for label, each in own.read().items()}
+
+    own = OwnLabels(tmp_path, "a")
+    keys = {"sit, then": "1", "wlak": "2"}
+    assert save("first", "wlak", "sit, then", "without a key") == keys
+    assert OwnLabels(tmp_path, "b").read() == OwnLabels(tmp_path / "other", "a").read() == {}
+    own.rename("wlak", "walk")
+    keys = {"sit, then": "1", "walk": "2"}
+    assert save("second", "sit, then") == keys
+    assert save("first") == {"sit, then": "1"}
+    keys = {"from another window": "1"}
+    assert save("third", "from another window") == keys
 
 
 def test_a_key_is_chosen_in_the_vocabulary_and_given_back_to_its_command(new_window, take, tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from mocaviewer.colours import SERIES
+from mocaviewer.colours import next_colour
 from mocaviewer.editing.dataset_reader import DatasetReader
 from mocaviewer.editing.document import Document
 from mocaviewer.editing.editor import Editor
@@ -269,7 +269,7 @@ class Session(QObject):
     def label_colour(self, label: str) -> str:
         """A label that is new joins the vocabulary."""
         if label not in self.vocabulary:
-            self.vocabulary[label] = SERIES[len(self.vocabulary) % len(SERIES)]
+            self.vocabulary[label] = next_colour(self.vocabulary.values())
         return self.vocabulary[label]
 
     def _follow_recording(self) -> bool:

@@ -11,6 +11,7 @@ from mocaviewer.errors import FileError
 from mocaviewer.gui.core import dialogs
 from mocaviewer.gui.core.settings import settings
 from mocaviewer.gui.core.workspace import Workspace
+from mocaviewer.gui.features.team.own_labels import OwnLabels
 from mocaviewer.io import project
 from mocaviewer.team.assignments import Assignments, assignments_for
 from mocaviewer.team.task_rules import Breach, Rules, rules_for
@@ -50,6 +51,7 @@ class Project(QObject):
         self._session.opened.connect(self.read_task)
         self._session.labelled.connect(self.remark_on)
         self._session.edited.connect(self._follow_breaches)
+        self._session.saved.connect(self._keep_own_labels)
 
     @property
     def folder(self) -> Path:
@@ -58,6 +60,10 @@ class Project(QObject):
         if root.is_dir():
             return root
         return root.parent
+
+    @property
+    def own_labels(self) -> OwnLabels:
+        return OwnLabels(self.folder, self._session.annotator)
 
     @property
     def label_rules(self) -> str:
@@ -94,6 +100,9 @@ class Project(QObject):
         session.vocabulary = {}
         session.coding = project.Coding()
         if self.vocabulary_file is None:
+            labels = self.own_labels.read()
+            session.vocabulary = {label: own.colour for label, own in labels.items()}
+            session.coding = project.Coding({label: own.key for label, own in labels.items()})
             return
         try:
             for label, colour in project.read_vocabulary(self.vocabulary_file).items():
@@ -101,6 +110,13 @@ class Project(QObject):
             session.coding = project.read_coding(self.vocabulary_file)
         except FileError as error:
             self._vocabulary_fault = str(error)
+
+    def _keep_own_labels(self, recording: Path) -> None:
+        session = self._session
+        document = session.documents.get((recording, session.annotator))
+        if document and self.vocabulary_file is None and recording.is_relative_to(self.folder):
+            annotation = document.recording.annotation
+            self.own_labels.note_saved(recording, annotation, session.label_keys, session.vocabulary)
 
     def read_assignments(self) -> None:
         """Someone with an assignment is shown only their own recordings."""

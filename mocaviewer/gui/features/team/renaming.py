@@ -63,6 +63,7 @@ def rename_everywhere(workspace: Workspace, old: str, new: str, *, everyone: boo
                 renaming.rename_in_vocabulary(project.vocabulary_file, old, new)
             except FileError as error:
                 problems.append(str(error))
+        project.own_labels.rename(old, new)
         project.show_vocabulary()
         # Edits made meanwhile are kept, and saving them asks about the changed file.
         if session.current and not session.current.modified:

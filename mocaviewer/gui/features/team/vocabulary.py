@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from mocaviewer.colours import SERIES
+from mocaviewer.colours import next_colour
 from mocaviewer.editing.label_keys import assign_keys
 from mocaviewer.errors import InputError
 from mocaviewer.gui.core import dialogs
@@ -73,9 +73,8 @@ class VocabularyEditor(QWidget):
         return project.Coding(keys, frozenset(events))
 
     def add(self) -> None:
-        unused = (colour for colour in SERIES if colour not in self.colours.values())
         with QSignalBlocker(self.list):
-            item = self._append("", next(unused, SERIES[self.list.topLevelItemCount() % len(SERIES)]))
+            item = self._append("", next_colour(self.colours.values()))
         self.list.setFocus()
         self.list.setCurrentItem(item)
         self.list.editItem(item, _LABEL)
