@@ -12,7 +12,7 @@ from mocaviewer.proposals import tuning
 from mocaviewer.proposals.hints import Hints
 from mocaviewer.proposals.lead import working_marker
 from mocaviewer.proposals.motion import Motion, motion_of, rows_within, spread_of
-from mocaviewer.proposals.periods import rhythm_strength
+from mocaviewer.proposals.periods import beats_twice_in, rhythm_strength
 from mocaviewer.signals.entry import SignalEntry
 from mocaviewer.signals.sampling import resample
 from mocaviewer.signals.sources import own_signals
@@ -37,8 +37,21 @@ def signals_to_watch(rec: Recording, hints: Hints, progress: Progress = no_progr
         return [own[working_marker(rec, rows_within(rec, hints.within))]]
     candidates = [entry for entry in own.values() if not entry.is_slow]
     if not candidates:
-        candidates = [own[name] for name in video_signal_names(0) if name in own]
+        return _of_the_video(rec, hints, progress)
     return rank_signals(rec, candidates, hints, progress)
+
+
+def _of_the_video(rec: Recording, hints: Hints, progress: Progress) -> list[SignalEntry]:
+    """The first camera's path and speed, best first."""
+    own = own_signals(rec)
+    both = [own[name] for name in video_signal_names(0) if name in own]
+    ranked = rank_signals(rec, both, hints, progress)
+    if len(ranked) < 2 or ranked == both:
+        return ranked
+    # Speed peaks on the way there and on the way back. With twice the cycles it looks the more regular.
+    rows = rows_within(rec, hints.within)
+    path, speed = (_coarse(motion_of(rec, each).between(rows.start, rows.stop).trimmed()) for each in both)
+    return both if beats_twice_in(speed, path) else ranked
 
 
 def default_curve(
@@ -113,14 +126,19 @@ def rank_signals(
 
 def _relative_sizes(candidates: list[SignalEntry], progress: Progress) -> list[float]:
     """Each signal's spread beside the largest in the same unit. Without a unit, sizes say nothing."""
-    spreads = [spread_of(signal.load(progress).values) for signal in candidates]
+    loaded = [signal.load(progress).values for signal in candidates]
+    spreads = [spread_of(values) for values in loaded]
     largest: dict[str, float] = defaultdict(float)
     for signal, spread in zip(candidates, spreads, strict=True):
         largest[signal.unit] = max(largest[signal.unit], spread)
     sizes = []
-    for signal, spread in zip(candidates, spreads, strict=True):
+    for signal, values, spread in zip(candidates, loaded, spreads, strict=True):
         if spread == 0:
             sizes.append(0.0)
+        elif signal.unit.endswith("/s"):
+            # A steady speed, as in stirring, has only a ripple, however regular that is.
+            level = float(np.linalg.norm(np.nanmean(values, axis=0)))
+            sizes.append(spread / max(largest[signal.unit], level))
         elif signal.unit:
             sizes.append(spread / largest[signal.unit])
         else:

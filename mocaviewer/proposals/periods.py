@@ -50,6 +50,16 @@ def rhythm_strength(motion: Motion) -> float:
     return max((period.strength for period in _periods_by_level(motion)), default=0.0)
 
 
+def beats_twice_in(motion: Motion, other: Motion) -> bool:
+    """Whether the strongest rhythm of `motion` is twice as fast as that of `other`, at the same rate."""
+    periods = find_periods(motion)[:1] + find_periods(other)[:1]
+    return len(periods) == 2 and _is_double(periods[1], periods[0])
+
+
+def _is_double(period: float, other: float) -> bool:
+    return abs(period / other - 2) < tuning.ECHO
+
+
 def _periods_by_level(motion: Motion) -> list[_Period]:
     """The periods of repetitions, but not of bouts of them.
 
@@ -79,7 +89,7 @@ def _periods_by_level(motion: Motion) -> list[_Period]:
 
 def _is_echo(period: float, strongest: float, sample_count: int) -> bool:
     """Whether a slower rhythm is only every second repetition, or too rare to be more than chance."""
-    if abs(period / strongest - 2) < tuning.ECHO:
+    if _is_double(period, strongest):
         return True
     return period > max(strongest, sample_count / tuning.FEWEST_GROUPS)
 

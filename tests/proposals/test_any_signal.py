@@ -10,6 +10,7 @@ import mocaviewer as mv
 from mocaviewer.errors import InputError
 from mocaviewer.model import Recording, Signal
 from mocaviewer.proposals import check, propose
+from tests.filmed_actions import film
 from tests.motions import inner, matches, repeated, stirred, stirring, treadmill, uneven
 
 
@@ -31,6 +32,15 @@ def test_the_clearest_rhythm_is_cut_unaided():
     best = mv.propose_cuts(rec)[0]
     assert best.convention == "Force.Fz1 starts"
     assert matches(best.cuts, strikes, tolerance=1)
+
+
+@pytest.mark.parametrize("swing", [(15, 15), (15, 10), (15, 0), (0, 8)])
+@pytest.mark.parametrize("period", [20, 45])
+def test_a_short_video_is_cut_into_whole_repetitions(tmp_path, swing, period):
+    angles = 2 * np.pi * (np.arange(200) - 4) / period
+    offsets = np.column_stack([np.cos(angles), np.sin(angles)]) * swing
+    best = propose(mv.load(film(tmp_path / "take.mp4", offsets)))[0]
+    assert np.median(np.diff(best.cuts)) == pytest.approx(period, abs=1)
 
 
 def test_one_step_on_a_plate_is_cut_where_it_starts_and_stops():
