@@ -27,6 +27,7 @@ _LOCK = "lock"
 _CLAIM = "claimed"
 # A draft with no claim is from an earlier release, or its writer has only just made the folder.
 _UNCLAIMED_DRAFT_SECONDS = 3600
+_REMOVAL_TRIES = 20
 
 
 @contextmanager
@@ -122,7 +123,17 @@ def private_folder(place: Path) -> Iterator[Path]:
         finally:
             lock.release()
     finally:
+        _remove_own(folder)
+
+
+def _remove_own(folder: Path) -> None:
+    """Another writer's sweep may have the lock open for a moment, and Windows removes no open file."""
+    for _ in range(_REMOVAL_TRIES):
         shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            if not folder.exists():
+                return
+        time.sleep(0.01)
 
 
 def _is_barred(name: str | None) -> bool:

@@ -118,6 +118,20 @@ def test_writers_side_by_side_leave_each_others_drafts_alone(take):
     assert not list(folder.rglob(".draft*"))
 
 
+def test_a_draft_goes_although_windows_denies_it_for_a_moment(take, monkeypatch):
+    folder = layout.make_own_folder(take)
+    denials, rmdir = iter(range(2)), os.rmdir
+
+    def denying(path, **options):
+        if next(denials, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        rmdir(path, **options)
+
+    monkeypatch.setattr(os, "rmdir", denying)
+    drafts.write_atomically(folder / "notes", b"mine")
+    assert not list(folder.rglob(".draft*"))
+
+
 def test_a_save_waits_while_windows_denies_replacing(take, monkeypatch):
     denials, replace = iter(range(5)), Path.replace
 
