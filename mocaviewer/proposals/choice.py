@@ -11,7 +11,7 @@ from mocaviewer.progress import Progress, no_progress
 from mocaviewer.proposals import tuning
 from mocaviewer.proposals.hints import Hints
 from mocaviewer.proposals.lead import working_marker
-from mocaviewer.proposals.motion import Motion, motion_of, rows_within, spread_of
+from mocaviewer.proposals.motion import Motion, level_of, motion_of, rows_within, spread_of
 from mocaviewer.proposals.periods import beats_twice_in, rhythm_strength
 from mocaviewer.signals.entry import SignalEntry
 from mocaviewer.signals.sampling import resample
@@ -137,8 +137,7 @@ def _relative_sizes(candidates: list[SignalEntry], progress: Progress) -> list[f
             sizes.append(0.0)
         elif signal.unit.endswith("/s"):
             # A steady speed, as in stirring, has only a ripple, however regular that is.
-            level = float(np.linalg.norm(np.nanmean(values, axis=0)))
-            sizes.append(spread / max(largest[signal.unit], level))
+            sizes.append(spread / max(largest[signal.unit], level_of(values)))
         elif signal.unit:
             sizes.append(spread / largest[signal.unit])
         else:

@@ -177,11 +177,20 @@ def motion_of(
 
 def spread_of(values: Floats) -> float:
     """The root-mean-square distance of the rows that were seen from their mean."""
-    columns = values.reshape(len(values), -1)
-    seen = columns[np.isfinite(columns.sum(axis=1))]
+    seen = _seen_rows(values)
     if not len(seen):
         return 0.0
     return float(np.linalg.norm(seen.std(axis=0, dtype=np.float64)))
+
+
+def level_of(values: Floats) -> float:
+    """How far from zero the mean of the rows that were seen lies. Some must have been."""
+    return float(np.linalg.norm(_seen_rows(values).mean(axis=0, dtype=np.float64)))
+
+
+def _seen_rows(values: Floats) -> Floats:
+    columns = values.reshape(len(values), -1)
+    return columns[np.isfinite(columns.sum(axis=1))]
 
 
 def _in_units_of_spread(values: Floats) -> Floats:

@@ -43,6 +43,14 @@ def test_a_short_video_is_cut_into_whole_repetitions(tmp_path, swing, period):
     assert np.median(np.diff(best.cuts)) == pytest.approx(period, abs=1)
 
 
+@pytest.mark.parametrize("unit", ["deg", "deg/s"])
+def test_an_infinite_sample_is_only_a_gap(unit):
+    values = 100 * np.sin(2 * np.pi * np.arange(1000) / 100)
+    values[500] = np.inf
+    rec = Recording(np.empty((1000, 0, 3)), (), 100, channels=(Signal("knee", values, 100, unit),))
+    assert np.median(np.diff(propose(rec)[0].cuts)) == pytest.approx(100, abs=1)
+
+
 def test_one_step_on_a_plate_is_cut_where_it_starts_and_stops():
     rec, strikes = treadmill()
     force = rec.signal("Force.Fz1")
