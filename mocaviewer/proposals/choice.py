@@ -11,7 +11,7 @@ from mocaviewer.progress import Progress, no_progress
 from mocaviewer.proposals import tuning
 from mocaviewer.proposals.hints import Hints
 from mocaviewer.proposals.lead import working_marker
-from mocaviewer.proposals.motion import Motion, level_of, motion_of, rows_within, spread_of
+from mocaviewer.proposals.motion import Motion, is_per_second, level_of, motion_of, rows_within, spread_of
 from mocaviewer.proposals.periods import beats_twice_in, rhythm_strength
 from mocaviewer.signals.entry import SignalEntry
 from mocaviewer.signals.sampling import resample
@@ -37,14 +37,15 @@ def signals_to_watch(rec: Recording, hints: Hints, progress: Progress = no_progr
         return [own[working_marker(rec, rows_within(rec, hints.within))]]
     candidates = [entry for entry in own.values() if not entry.is_slow]
     if not candidates:
-        return _of_the_video(rec, hints, progress)
+        of_video = [own[name] for name in video_signal_names(0) if name in own]
+        return _rank_path_and_speed(rec, of_video, hints, progress)
     return rank_signals(rec, candidates, hints, progress)
 
 
-def _of_the_video(rec: Recording, hints: Hints, progress: Progress) -> list[SignalEntry]:
-    """The first camera's path and speed, best first."""
-    own = own_signals(rec)
-    both = [own[name] for name in video_signal_names(0) if name in own]
+def _rank_path_and_speed(
+    rec: Recording, both: list[SignalEntry], hints: Hints, progress: Progress
+) -> list[SignalEntry]:
+    """A video's path and speed, given in that order, best first."""
     ranked = rank_signals(rec, both, hints, progress)
     if len(ranked) < 2 or ranked == both:
         return ranked
@@ -61,7 +62,7 @@ def default_curve(
     signals = signals_to_watch(rec, Hints(within=within), progress)
     series = [signal for signal in signals if signal.components == 1]
     if axis == "speed":
-        names = [signal.name for signal in series if signal.unit.endswith("/s")]
+        names = [signal.name for signal in series if is_per_second(signal)]
         names += [f"{signal.name}.speed" for signal in signals]
     else:
         names = [
@@ -125,7 +126,10 @@ def rank_signals(
 
 
 def _relative_sizes(candidates: list[SignalEntry], progress: Progress) -> list[float]:
-    """Each signal's spread beside the largest in the same unit. Without a unit, sizes say nothing."""
+    """Each signal's spread beside the largest in the same unit. Without a unit, sizes say nothing.
+
+    A speed's is also set beside its own level.
+    """
     loaded = [signal.load(progress).values for signal in candidates]
     spreads = [spread_of(values) for values in loaded]
     largest: dict[str, float] = defaultdict(float)
@@ -135,7 +139,7 @@ def _relative_sizes(candidates: list[SignalEntry], progress: Progress) -> list[f
     for signal, values, spread in zip(candidates, loaded, spreads, strict=True):
         if spread == 0:
             sizes.append(0.0)
-        elif signal.unit.endswith("/s"):
+        elif is_per_second(signal):
             # A steady speed, as in stirring, has only a ripple, however regular that is.
             sizes.append(spread / max(largest[signal.unit], level_of(values)))
         elif signal.unit:

@@ -8,7 +8,7 @@ from mocaviewer.proposals import tuning
 from mocaviewer.proposals.choice import signals_to_watch
 from mocaviewer.proposals.conventions import proposal_from
 from mocaviewer.proposals.hints import Hints
-from mocaviewer.proposals.motion import Motion, motion_of
+from mocaviewer.proposals.motion import Motion, is_per_second, motion_of
 from mocaviewer.proposals.proposal import AXIS_NAMES, Proposal
 from mocaviewer.proposals.rests import movements, speed_axis
 from mocaviewer.signals.filters import smooth
@@ -65,7 +65,7 @@ def propose_dynamic_instants(rec: Recording, hints: Hints, progress: Progress) -
     signal = choices[0]
     if hints.signal is None and not rec.marker_names:
         # A speed that was measured sees every movement, where a path loses those that cancel out.
-        signal = next((each for each in choices if each.unit.endswith("/s")), signal)
+        signal = next((each for each in choices if is_per_second(each)), signal)
     return [dynamic_instants(motion_of(rec, signal, hints.within, progress))]
 
 

@@ -67,7 +67,7 @@ class Motion:
     @property
     def is_speed(self) -> bool:
         """Whether its size already says how much is going on, as that of a gyroscope does."""
-        return self.is_envelope or self.signal.unit.endswith("/s")
+        return self.is_envelope or is_per_second(self.signal)
 
     def between(self, start: int, stop: int) -> "Motion":
         """Its own rows from `start` up to but not including `stop`."""
@@ -116,6 +116,11 @@ class Motion:
         if self.signal.unit == "mm":
             sway = tuning.SWAY_MILLIMETRES
         return max(sway, tuning.ABOVE_NOISE * self.noise)
+
+
+def is_per_second(signal: SignalEntry) -> bool:
+    """Whether it measures how fast something moves or turns."""
+    return signal.unit.endswith("/s")
 
 
 def in_words(signal: SignalEntry) -> str:

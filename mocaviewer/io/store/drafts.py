@@ -127,7 +127,10 @@ def private_folder(place: Path) -> Iterator[Path]:
 
 
 def _remove_own(folder: Path) -> None:
-    """Another writer's sweep may have the lock open for a moment, and Windows removes no open file."""
+    """Another writer's sweep may have the lock open for a moment, and Windows removes no open file.
+
+    Not `patiently`, which waits only while access is denied: this race fails in other ways too.
+    """
     for _ in range(_REMOVAL_TRIES):
         shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):
