@@ -40,10 +40,8 @@ def propose_like(rec: Recording, other: Recording, hints: Hints, progress: Progr
     periods = periods_meant(Feedback(other.cuts, other.cuts[:0]), sources[0])
     if not periods:
         return []
-    period = periods[0] * rec.rate / other.rate
     rows = rows_within(rec, hints.within)
-    own_periods = find_periods(motions[0].between(rows.start, rows.stop).trimmed())
-    period = nearest_period(period, own_periods) or period
+    period = _period_in(motions[0].between(rows.start, rows.stop), sources[0], periods[0])
 
     turn = _turn_onto(rec, other)
     if turn is not None:
@@ -54,6 +52,18 @@ def propose_like(rec: Recording, other: Recording, hints: Hints, progress: Progr
     if turn is None:
         return proposals
     return [_without_axis(proposal, f"{proposal.signal.lower()} {words}") for proposal in proposals]
+
+
+def _period_in(mine: Motion, theirs: Motion, their_period: float) -> float:
+    """How long an instance of `mine` lasts, if one of `theirs` lasts `their_period`."""
+    same_tempo = their_period * mine.rate / theirs.rate
+    own = find_periods(mine.trimmed())
+    if near := nearest_period(same_tempo, own):
+        return near
+    # One person may be twice as quick as another. If their instance is one repetition, so is mine.
+    if own and nearest_period(their_period, find_periods(theirs.trimmed())[:1]):
+        return own[0]
+    return same_tempo
 
 
 def _signals_to_compare(

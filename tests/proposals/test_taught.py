@@ -246,3 +246,11 @@ def test_no_cut_closes_the_last_of_evenly_timed_onsets():
     time = np.arange(starts[-1] + 500)
     path = np.outer(sum(bump(time, start, start + 90) for start in starts), [100, 50, 200])
     assert matches(propose_cuts(arm(path), examples=starts[:3])[0].cuts, starts, tolerance=5)
+
+
+@pytest.mark.parametrize("length", [45, 55, 200, 240])
+def test_a_take_is_followed_by_someone_twice_as_quick_or_as_slow(length):
+    model, model_cuts = stirred(12, 100)
+    rec, cuts = stirred(12, length, seed=1)
+    best = propose_cuts(rec, like=model.with_cuts(model_cuts))[0]
+    assert matches(*inner(best.cuts, cuts), tolerance=3)
