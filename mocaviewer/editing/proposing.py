@@ -29,8 +29,9 @@ class Question:
     ----------
     method, signal, within, settings
         As for `propose`; `signal` is "" to leave the choice open.
-    one_kind
-        Whether to keep to `kind` even if the proposer could follow all kinds of a cycle.
+    unasked
+        Whether the first examples brought it on. It then keeps to `kind`, even if the proposer could follow
+        all kinds of a cycle, and proposes nothing while the examples are taken back.
     like
         The recording to follow, and what reads it.
     others, source
@@ -45,11 +46,13 @@ class Question:
     like: tuple[Path, DatasetReader] | None = None
     others: Sequence[Recording] = ()
     source: Source = None
-    one_kind: bool = False
+    unasked: bool = False
 
     def __call__(
         self, rec: Recording, tier: Tier, rejected: Sequence[Item], progress: Progress
     ) -> list[Proposal]:
+        if self.awaits_examples(tier):
+            return []
         if PROPOSERS[self.method].labels_instances:
             # Refusing only the label would force another on that stretch, and move its neighbours.
             refused = [replace(item, label="") for item in rejected if not isinstance(item, int)]
@@ -69,7 +72,7 @@ class Question:
         proposer = PROPOSERS[self.method]
         has_nothing_to_follow = proposer.learns and "cuts" in proposer.tiers and not (like or items_of(tier))
         takes_tier = tier_kind(tier) in proposer.tiers and not has_nothing_to_follow
-        if isinstance(tier, CutTier) or (takes_tier and not self.one_kind):
+        if isinstance(tier, CutTier) or (takes_tier and not self.unasked):
             return self._ask(rec, tier, rejected, like, progress)
 
         own = _of_kind(tier.items, self.kind)
@@ -82,6 +85,9 @@ class Question:
             like = like.with_tier(_starts_as_cuts(_of_kind(theirs, self.kind)))
         proposals = self._ask(rec, _starts_as_cuts(own), _of_kind(rejected, self.kind), like, progress)
         return [self._as_items(proposal, tier, own, rec) for proposal in proposals]
+
+    def awaits_examples(self, tier: Tier) -> bool:
+        return self.unasked and len(items_of(tier)) < min(_EXAMPLES_THAT_START)
 
     def _ask(
         self, rec: Recording, tier: Tier, rejected: Sequence[Item], like: Recording | None, progress: Progress

@@ -337,7 +337,7 @@ def test_a_proposer_of_cuts_proposes_events_and_intervals_of_one_kind(length):
         tier = IntervalTier(
             "i", items=tuple(Interval(e.sample, e.sample + length, e.label, e.subject) for e in tier.items)
         )
-    best = Question(kind=("strike", "Left"), one_kind=True)(rec, tier, [], no_progress)[0]
+    best = Question(kind=("strike", "Left"), unasked=True)(rec, tier, [], no_progress)[0]
     starts, stops = np.transpose([extent(item) for item in best.items])
     assert starts.tolist() == list(range(50, 1000, 100))
     assert stops == pytest.approx(starts + length, abs=1)
@@ -348,7 +348,7 @@ def test_what_comes_unasked_keeps_to_one_kind_and_touches_as_the_examples_do():
     rec, cuts = stirred(count=10)
     marked = [Interval(int(cuts[k]), int(cuts[k + 1]), "stir") for k in (2, 3)]
     tier = IntervalTier("phases", items=(*marked, Interval(int(cuts[4]) - 9, int(cuts[4]), "note")))
-    (found,) = Question(kind=("stir", ""), one_kind=True)(rec, tier, (), no_progress)
+    (found,) = Question(kind=("stir", ""), unasked=True)(rec, tier, (), no_progress)
     assert [item.label for item in found.items] == ["stir"] * 10
     assert [item.stop for item in found.items[:-1]] == [item.start for item in found.items[1:]]
 

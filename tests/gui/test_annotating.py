@@ -63,6 +63,18 @@ def test_three_clicks_snap_and_bring_the_rest(app):
     assert all(np.abs(np.subtract(app.cuts, cut)).min() <= 3 for cut in truth[1:-1])
 
 
+def test_undoing_the_second_example_takes_its_proposals_away(app):
+    truth = app.cuts
+    app.press("Ctrl+A", "Del")
+    app.click(truth[2])
+    app.click((truth[2] + truth[3]) // 2)
+    app.press("Ctrl+Z")
+    assert (len(app.cuts), app.proposed) == (1, [])
+    assert app.workspace.part(ProposePanel).hint.text().startswith("Click two or three")
+    app.click(truth[3])
+    assert len(app.proposed) > 5
+
+
 def test_a_modifier_bypasses_the_snap_and_the_scissors_can_be_put_down(app):
     near_a_trough = app.cuts[3] + 6
     app.press("Ctrl+A", "Del")

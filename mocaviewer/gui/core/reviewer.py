@@ -94,6 +94,14 @@ class Reviewer(QObject):
         return self._source.method
 
     @property
+    def found_nothing(self) -> bool:
+        """Whether the source looked and has nothing to propose."""
+        review = self.review
+        if review is None or review.answered is None or review.proposals:
+            return False
+        return not (isinstance(self._source, Question) and self._source.awaits_examples(review.answered))
+
+    @property
     def is_updating(self) -> bool:
         return self._update.isActive()
 
@@ -152,8 +160,7 @@ class Reviewer(QObject):
     def propose_automatically(self, *, take_over: bool = True) -> None:
         """From the tier's items so far, or without hints if there are fewer than two."""
         editor = self._session.editor
-        # What comes unasked keeps to the kind that is being placed.
-        question = Question(within=editor.span, kind=kind_in_hand(editor), one_kind=not take_over)
+        question = Question(within=editor.span, kind=kind_in_hand(editor), unasked=not take_over)
         self.start(question, learns=True, take_over=take_over)
 
     def follow_first_examples(self) -> None:

@@ -265,7 +265,7 @@ class ProposePanel(QWidget):
         editor = self._session.editing
         if not self._session.may_propose:
             return NO_PROPOSALS
-        if editor and editor.review and editor.review.answered is not None:
+        if editor and self._reviewer.found_nothing:
             if editor.reviewed == EVENTS and self.proposer.name == "gait":
                 return "No steps were found."
             return _NOTHING_FOUND
