@@ -123,10 +123,16 @@ class Review:
         """Whether an edit is worth asking again. Accepting a way from the list must not change it."""
         asked = self.answered or self.first_state
         if self.learns and self.labels_instances:
-            return tier != asked
+            return tier != asked and not self._only_accepted(asked, tier)
         if not self.learns or items_of(tier) == items_of(asked):
             return False
         return self.from_examples or placed_items(tier) != placed_items(asked)
+
+    def _only_accepted(self, asked: Tier, tier: Tier) -> bool:
+        """Whether `tier` is `asked` with some of the proposals in it, just as they were proposed."""
+        still_open = {each.item for each in self.open_suggestions(tier, ())}
+        answered = [each.item for each in self.open_suggestions(asked, ()) if each.item not in still_open]
+        return tier == accepting(asked, answered)
 
     def take(self, proposals: list[Proposal], tier: Tier, *, new_data: bool = False) -> None:
         """Show the proposals made for `tier`. Only a new example or `new_data` may change the way on show."""

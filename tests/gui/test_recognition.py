@@ -12,6 +12,8 @@ from mocaviewer.analysis.recognition import scenes
 from mocaviewer.colours import LIGHT
 from mocaviewer.editing import labelling, placing
 from mocaviewer.gui.core import dialogs
+from mocaviewer.gui.features.editor.key_bar import KeyBar
+from mocaviewer.gui.features.editor.lanes import Lanes
 from mocaviewer.gui.features.plots.panel import PlotPanel
 from mocaviewer.gui.features.review.panel import ProposePanel
 
@@ -58,6 +60,27 @@ def test_suggested_labels_go_through_the_usual_review(app, monkeypatch):
     app.session.edit("Slip", scene.with_tier(scene.index.labelling({3: "rolling"})))
     app.press("Shift+P")
     assert (scene.cuts[3], "mixing") in [(each.sample, each.label) for each in reviewer.open]
+
+
+def test_proposed_labels_have_keys_before_any_is_accepted(app):
+    bar = app.workspace.part(KeyBar)
+    app.show("Scene1")
+    app.session.edit("Clear", app.session.recording.with_cuts([]))
+    app.session.vocabulary.clear()
+    app.workspace.part(Lanes).changed.emit()
+    assert not bar.chips
+    app.press("Shift+P")
+    assert {"mixing", "eating"} <= {chip.text for chip in bar.chips if chip.key}
+
+
+def test_accepting_instances_leaves_the_other_proposals_as_they_are(app):
+    app.show("Scene1")
+    reviewer = app.workspace.reviewer
+    app.session.edit("Clear", app.session.recording.with_cuts([]))
+    app.press("Shift+P")
+    proposed = reviewer.open
+    app.press("Return", "Return", "Return")
+    assert reviewer.open == proposed[3:]
 
 
 def test_a_corrected_label_mends_the_rest_of_its_run(app):

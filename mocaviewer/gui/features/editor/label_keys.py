@@ -38,6 +38,7 @@ class LabelKeys(QObject):
         self._lent: dict[QAction, list[QKeySequence]] = {}
         # Labels join the vocabulary as the lanes meet them.
         workspace.part(Lanes).changed.connect(self._follow)
+        workspace.reviewer.changed.connect(self._follow_proposals)
 
     def press(self, label: str) -> None:
         """Label what is selected or under the playhead, or else code the label."""
@@ -91,6 +92,13 @@ class LabelKeys(QObject):
                 self.press(label)
         if direction:
             playback.play(direction)
+
+    def _follow_proposals(self) -> None:
+        """A proposed label has its key before the first proposal is accepted."""
+        for suggestion in self._workspace.reviewer.open:
+            if suggestion.label:
+                self._session.label_colour(suggestion.label)
+        self._follow()
 
     def _follow(self) -> None:
         known = list(self._session.vocabulary.items()), self._session.coding
