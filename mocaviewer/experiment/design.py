@@ -187,7 +187,7 @@ HELP = {
     "seed": "With the participant's id, it fixes every random choice.",
     "match_durations": "Use only triplets whose durations are alike.",
     "duration_ratio": "With matched durations, the most that a trial's longest may be of its shortest.",
-    "other_recording": "Take the Target and its match from different recordings, where the action has two.",
+    "other_recording": "Take the Target and its match from different recordings, if their durations allow.",
     "scenes": "Also use recordings of several actions for the actions that have recordings of their own.",
     "shortest": "Leave out instances shorter than this, in seconds.",
     "longest": "Leave out instances longer than this, in seconds.",

@@ -119,7 +119,8 @@ class AgreementPanel(LazyPanel):
         if 0 <= target < len(rows):
             self.table.setCurrentIndex(self.disputes.index(target, 0))
         elif rows and direction > 0:
-            self._workspace.say("That was the last disagreement.")
+            undecided = len(rows) - self.disputes.decided
+            self._workspace.say(f"That was the last disagreement. Undecided: {undecided or 'none'}.")
         elif rows:
             self._workspace.say("That was the first disagreement.")
 

@@ -89,7 +89,7 @@ def publish(workspace: Workspace, tier: CutTier | None = None, caution: str = ""
     # The index says whose it is, so that it is never taken for a second opinion.
     tier = replace(tier or session.tier, annotator=session.annotator)
     question = f"Make these {counted(len(tier.cuts), 'cut')} the index of {document.path.name}?"
-    detail = f"{caution} The index that is replaced is kept under File > Versions.".strip()
+    detail = f'{caution} The index that is replaced is kept: "mocaviewer versions" lists it.'.strip()
     if not dialogs.ask(workspace.window, question, detail, ["Publish"]):
         return
     if document.modified and not saving.write(workspace, document):
